@@ -1,0 +1,1 @@
+"""Where entities and templates come from. Every source gives `Tables`."""
