@@ -1,0 +1,1 @@
+"""Pull an entity type from Wikidata and Wikipedia. The entry point is `pull.pull`."""
