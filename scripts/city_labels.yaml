@@ -26,9 +26,9 @@ left_out: [
 ]
 # Famous cities that the rules would drop, for a smaller namesake or for a name more frequent than their size explains.
 well_known: [
-  Nottingham, Southampton, Portsmouth, Aberdeen, Dundee, Norwich, Exeter, Inverness, Valencia, Hyderabad, Heidelberg,
+  Nottingham, Southampton, Portsmouth, Aberdeen, Dundee, Norwich, Exeter, Inverness, Hyderabad, Heidelberg,
   Cartagena, Lhasa, Cairns, Geelong, Townsville, Dunedin, Bournemouth, Ipswich, Washington DC, Cancún, Bengaluru, Kyiv,
-  Chiang Mai, Phuket, Mendoza, Siena, Salamanca, Yekaterinburg, Pattaya, Cebu City, Chittagong, Kolkata,
+  Chiang Mai, Phuket, Mendoza, Siena, Yekaterinburg, Pattaya, Cebu City, Chittagong, Kolkata,
 ]
 # Their places are districts.
 city_states: [SG, HK, MO, MC, VA, GI]
