@@ -18,6 +18,8 @@ BUILT_IN_FORMS = {
     "timezone": ["zone", "offset"],
 }
 MAX_SPEC_MEGABYTES = 2
+MAX_FOOTER_ROWS = 3
+SUM_LABELS = ("total", "totals", "grand total", "sum", "average", "mean")
 TEMPLATE_COLUMNS = ["template", "attribute", "entity", "form"]
 SPACES = " \t\N{NO-BREAK SPACE}"
 
@@ -45,7 +47,7 @@ def read_folder(path: Path) -> Tables:
         for name in template_sheet.columns
         if fold(name) not in TEMPLATE_COLUMNS
     ]
-    return Tables(entities, templates, spec, notes)
+    return Tables(entities, templates, spec, [*_doubtful_rows(entity_sheet), *notes])
 
 
 def _read_spec(path: Path) -> TypeSpec:
@@ -91,11 +93,21 @@ def _entities(sheet: Sheet, spec: TypeSpec) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["entity", "attribute", "values", "origin"])
 
 
+def _doubtful_rows(sheet: Sheet) -> list[str]:
+    """A spreadsheet's footer looks like an entity, and `Total` may well be one, so it is kept and pointed out."""
+    return [
+        f"{sheet.path.name}, line {line}: read {tidy(row['entity'])!r} as an entity; delete the row if it is a footer"
+        for line, row in list(sheet.rows.items())[-MAX_FOOTER_ROWS:]
+        if fold(row["entity"]).rstrip(":") in SUM_LABELS or sum(bool(cell.strip()) for cell in row.values()) == 1
+    ]
+
+
 def _templates(sheet: Sheet, spec: TypeSpec, entities: set[str]) -> tuple[pd.DataFrame, list[str]]:
     if not sheet.rows:
         raise sheet.error(sheet.header_line, "there is no template under the header")
     first_lines: dict[tuple[str, str | None], int] = {}
-    rows, notes = {}, []
+    rows: dict[int, tuple[str | None, ...]] = {}
+    notes = []
     for line, row in sheet.rows.items():
         template = row["template"].strip(SPACES)
         if (count := template.count("%s")) != 1:

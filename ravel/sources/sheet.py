@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ MAX_COLUMNS = 200
 MAX_CELL_CHARACTERS = 2_000
 MAX_TITLE_LINES = 50
 SEPARATORS = ",;\t|"
+CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,10 @@ def _records(path: Path, lines: Iterator[str], first_line: int, separator: str) 
         for cells in reader:
             if any(len(cell) > MAX_CELL_CHARACTERS for cell in cells):
                 raise RavelError(f"{path}, line {line}: a cell is over the limit of {MAX_CELL_CHARACTERS:,} characters")
-            if any(cell.strip() for cell in cells):
+            text = "".join(cells)
+            if control := CONTROL.search(text):
+                raise RavelError(f"{path}, line {line}: remove the control character {control[0]!r}")
+            if text.strip():
                 yield line, cells
             line = first_line + reader.line_num
     except csv.Error as error:
