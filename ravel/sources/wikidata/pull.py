@@ -44,7 +44,7 @@ def _pull(base: Tables, query: TypeQuery, settings: WikidataSettings, sparql: Sp
     entities = join(base, query, items, facts)
     kept = list(entities.entity.unique())
 
-    secrets = defaultdict(list)
+    secrets: dict[str, list[str]] = defaultdict(list)
     for entity, attribute, values in zip(entities.entity, entities.attribute, entities["values"], strict=True):
         found = facts.get(attribute, {}).get(entity)
         secrets[entity] += _spellings(base.spec.attributes[attribute], values) + (found.hints if found else [])

@@ -5,11 +5,12 @@ import math
 from collections.abc import Iterable
 from functools import partial
 from http.client import HTTPException
+from typing import cast
 from urllib.error import HTTPError
 
 from pydantic import BaseModel, ValidationError
 from SPARQLWrapper import JSON, POST, SPARQLWrapper
-from SPARQLWrapper.SPARQLExceptions import EndPointInternalError, QueryBadFormed, SPARQLWrapperException
+from SPARQLWrapper.SPARQLExceptions import QueryBadFormed, SPARQLWrapperException
 
 from ravel.errors import RavelError
 from ravel.sources.wikidata.cache import Answer, Cache
@@ -100,15 +101,17 @@ class Sparql:
         try:
             with client.query().response as response:
                 body = response.read()
-        except HTTPError as error:
-            raise refusal(url, error.code, error.headers["Retry-After"]) from error
         except QueryBadFormed as error:
             said = " ".join(str(error).partition("Response:")[2].split())[:300]
             raise RavelError(f"{url} rejected the query {' '.join(query.split())[-200:]!r}: {said}") from error
-        except (EndPointInternalError, TimeoutError, HTTPException) as error:
+        except (HTTPError, SPARQLWrapperException) as error:
+            # SPARQLWrapper raises its own errors while it handles the one that has the status and the headers.
+            status = error if isinstance(error, HTTPError) else cast(HTTPError, error.__context__)
+            raise refusal(url, status.code, status.headers["Retry-After"]) from error
+        except (TimeoutError, HTTPException) as error:
             raise TimedOut(f"{url} did not finish its reply ({type(error).__name__})") from error
-        except (SPARQLWrapperException, OSError) as error:
-            raise Unanswered(f"{url} cannot be reached ({str(error).splitlines()[0].strip()})") from error
+        except OSError as error:
+            raise Unanswered(f"{url} cannot be reached ({error})") from error
         try:
             return _Reply.model_validate_json(body).results.bindings
         except ValidationError as error:

@@ -24,8 +24,8 @@ attributes:
     FILTER NOT EXISTS { ?statement pq:P582 ?ended }
   Field: |
     VALUES (?prize ?value) {
-      (wd:Q38104 "physics") (wd:Q44585 "chemistry") (wd:Q80061 "medicine")
-      (wd:Q37922 "literature") (wd:Q35637 "peace") (wd:Q47170 "economics")
+      (wd:Q38104 "Physics") (wd:Q44585 "Chemistry") (wd:Q80061 "Medicine")
+      (wd:Q37922 "Literature") (wd:Q35637 "Peace") (wd:Q47170 "Economics")
     }
     ?item p:P166 ?award .
     ?award ps:P166 ?prize ; wikibase:rank ?rank .

@@ -12,8 +12,13 @@ attributes:
   Color:
     where: ?item wdt:P462 ?value
     closed: true
-  # The unit that suits the height.
+  # The unit that suits the greater of height and length.
   Size: |
-    ?item p:P2048 ?height .
-    ?height a wikibase:BestRank ; psn:P2048/wikibase:quantityAmount ?metres .
+    ?item p:P2048|p:P2043 ?extent .
+    ?extent a wikibase:BestRank ; (psn:P2048|psn:P2043)/wikibase:quantityAmount ?metres .
+    FILTER NOT EXISTS {
+      ?item p:P2048|p:P2043 ?other .
+      ?other a wikibase:BestRank ; (psn:P2048|psn:P2043)/wikibase:quantityAmount ?more .
+      FILTER(?more > ?metres)
+    }
     BIND(IF(?metres < 0.01, "mm", IF(?metres < 1, "cm", IF(?metres < 1000, "m", "km"))) AS ?value)
