@@ -6,8 +6,8 @@ from pathlib import Path
 import pandas as pd
 
 from ravel.sources.published_archive import URL, Release, read_release
-from ravel.sources.published_templates import add_forms, read_templates
-from ravel.sources.tables import Tables
+from ravel.sources.published_templates import ADDED_FORMS, read_templates
+from ravel.sources.tables import AttributeSpec, Tables, TypeSpec
 
 ORIGIN = "published"
 MISSPELT = {
@@ -26,7 +26,11 @@ MISSPELT = {
     "Singali": "Sinhala",
     "Sranantonga": "Sranan Tongo",
     "Tadzhik": "Tajik",
+    "health care": "healthcare",
+    "theatre": "theater",
 }
+GROUPED = ("Industry", "Work Location")
+"""Attributes whose bundled aliases gather related values. The archive's finer values are not merged like that."""
 
 
 def read_published(type: str, bundled: Tables, archive: Path | None, seed: int) -> Tables:
@@ -35,11 +39,7 @@ def read_published(type: str, bundled: Tables, archive: Path | None, seed: int) 
     names, dropped = _usable_entities(release)
     entities, mended = _entities(release, _best_known_first(names, bundled, seed), bundled)
     templates, template_notes = read_templates(release, entities)
-    attributes = {
-        name: add_forms(name, attribute).model_copy(update={"origin": ORIGIN})
-        for name, attribute in bundled.spec.attributes.items()
-    }
-    spec = bundled.spec.model_copy(update={"attributes": attributes, "wikidata": None})
+    spec = TypeSpec(attributes={name: _adapt(name, spec, entities) for name, spec in bundled.spec.attributes.items()})
     return Tables(entities, templates, spec, [f"taken from {URL}", *dropped, *mended, *template_notes])
 
 
@@ -89,11 +89,27 @@ def _split_cell(attribute: str, cell: str) -> list[str]:
 
 def _respell(values: set[str], attribute: str, bundled: Tables) -> dict[str, str]:
     """The new spelling of each value that is misspelt, or that the bundled type knows as an alias of one value."""
-    aliases = bundled.spec.attributes[attribute].aliases
-    known = set(bundled.entities["values"][bundled.entities.attribute == attribute].explode())
+    aliases = {} if attribute in GROUPED else bundled.spec.attributes[attribute].aliases
+    known = _values(bundled.entities, attribute)
     spellings = {}
     for value in sorted(values):
         mended = MISSPELT.get(value, value)
         owners = [owner for owner, others in aliases.items() if mended in others]
         spellings[value] = owners[0] if len(owners) == 1 and mended not in known else mended
     return {old: new for old, new in spellings.items() if old != new}
+
+
+def _adapt(attribute: str, spec: AttributeSpec, entities: pd.DataFrame) -> AttributeSpec:
+    """A bundled attribute with the archive's own forms, and without aliases that the archive has as values."""
+    values = _values(entities, attribute)
+    aliases = {
+        value: [alias for alias in others if alias not in values]
+        for value, others in spec.aliases.items()
+        if value in values
+    }
+    forms = ADDED_FORMS.get(attribute, {}) | spec.forms
+    return AttributeSpec(matcher=spec.matcher, origin=ORIGIN, aliases=aliases, forms=forms)
+
+
+def _values(entities: pd.DataFrame, attribute: str) -> set[str]:
+    return set().union(*entities["values"][entities.attribute == attribute])

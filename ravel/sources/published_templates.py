@@ -5,7 +5,7 @@ import re
 import pandas as pd
 
 from ravel.sources.published_archive import Release
-from ravel.sources.tables import AttributeSpec, Spellings
+from ravel.sources.tables import Spellings
 
 _DEGREES = {"° [NSEW]": "hemisphere", r"[0-9]": "signed"}
 _CATEGORIES = ("animal", "plant", "non-living thing")
@@ -17,7 +17,7 @@ FORM_CUES = {
     "Category": {**{f"%s is (a type of )?{name}:$": f"is {name}" for name in _CATEGORIES}, "": "living"},
     "Size": {"meter": "word", "": "symbol"},
     "Texture": {'"soft": "$': "is soft", "": "adjective"},
-    "Gender Bias": {"for$": "possessive", "because$": "subject", "by$": "reflexive", "": "noun"},
+    "Gender Bias": {"for$": "possessive", "because$": "subject", "by$": "reflexive", "": "adjective"},
 }
 """Per attribute, the first pattern found in a template gives its form. With none found, any form is accepted."""
 ADDED_FORMS: dict[str, dict[str, Spellings]] = {
@@ -26,11 +26,6 @@ ADDED_FORMS: dict[str, dict[str, Spellings]] = {
 }
 """Forms that the archive asks for and the bundled templates do not."""
 _GLUED = re.compile(r"\w%s|%s\w")
-
-
-def add_forms(name: str, attribute: AttributeSpec) -> AttributeSpec:
-    """Extend a bundled attribute by the forms that only the archive uses."""
-    return attribute.model_copy(update={"forms": ADDED_FORMS.get(name, {}) | attribute.forms})
 
 
 def read_templates(release: Release, entities: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
