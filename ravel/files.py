@@ -31,3 +31,13 @@ def read_parquet(path: Path) -> pd.DataFrame:
         return pd.read_parquet(path)
     except (pa.ArrowException, OSError) as error:
         raise RavelError(f"{path} is cut short or not a Parquet file; run the step that writes it again") from error
+
+
+def write_parquet(path: Path, table: pd.DataFrame) -> None:
+    with atomic(path) as partial:
+        table.to_parquet(partial, index=False)
+
+
+def write_text(path: Path, text: str) -> None:
+    with atomic(path) as partial:
+        partial.write_text(text + "\n", "utf-8")

@@ -11,7 +11,8 @@ from huggingface_hub import constants
 from safetensors.torch import load_file, save_file
 
 from ravel.errors import RavelError
-from ravel.methods.pretrained import PretrainedSAE, load_sae
+from ravel.methods.autoencoder import Autoencoder
+from ravel.methods.pretrained import load_sae
 
 SAES = Path(__file__).parent / "saes"
 SPARSIFY = "sparsify/layers.2"
@@ -55,7 +56,7 @@ def test_buffers_and_settings_rebuild_it(name, tmp_path):
     sae = load_sae(SAES / name)
     sae.mask = (torch.arange(12) % 2).float()
     save_file(sae.state_dict(), tmp_path / "saved.safetensors")
-    rebuilt = PretrainedSAE(**load_file(tmp_path / "saved.safetensors"), **json.loads(json.dumps(sae.settings)))
+    rebuilt = Autoencoder(**load_file(tmp_path / "saved.safetensors"), **json.loads(json.dumps(sae.settings)))
     assert_matches_library(rebuilt, name)
     assert torch.equal(rebuilt.mask, sae.mask)
     assert rebuilt.settings == sae.settings

@@ -69,7 +69,7 @@ class _SparsifyRun(BaseModel):
 
 
 def read_sae(folder: Path) -> dict[str, Any]:
-    """The arguments of `PretrainedSAE` for the SAE in a folder."""
+    """The arguments of `Autoencoder` for the SAE in a folder."""
     if (folder / _SAELENS_WEIGHTS).is_file():
         return _read_saelens(folder)
     if (folder / _SPARSIFY_WEIGHTS).is_file():

@@ -1,0 +1,4 @@
+from pipeline.params import main
+from ravel.stages.fit import run
+
+main(run)

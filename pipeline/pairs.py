@@ -1,0 +1,4 @@
+from pipeline.params import main
+from ravel.stages.pairs import run
+
+main(run)

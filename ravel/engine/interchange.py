@@ -1,0 +1,149 @@
+"""A set of pairs at one layer of one model, to score featurizers on and to train them with."""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+
+import numpy as np
+import pandas as pd
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from ravel.engine.featurizer import Featurizer, interchange
+from ravel.engine.score import Score, score
+from ravel.errors import RavelError
+from ravel.model.card import ModelCard
+from ravel.model.greedy import batches, continue_greedily
+from ravel.model.load import Model
+from ravel.model.table import send
+from ravel.model.text import HALF_CHARACTER, fill
+
+COLUMNS = ["attribute", *(f"{side}_{part}" for side in ("base", "source") for part in ("entity", "template", "answer"))]
+
+
+class Interchange:
+    """Runs whatever pairs it is given. The work that no featurizer changes is done on first use, and kept."""
+
+    def __init__(self, model: Model, pairs: pd.DataFrame, layer: int) -> None:
+        model.card.check_layer(layer)
+        _check(pairs)
+        if "model" in pairs.attrs:
+            model.card.check_same(ModelCard(**pairs.attrs["model"]), "this instance")
+        self.model, self.pairs, self.layer = model, pairs, layer
+        self.attributes = pairs["attribute"].to_numpy(str)
+        self.runner = model.runner(layer)
+        tree = self.runner.tree
+        bases = model.tokenizer.locate(pairs["base_template"], pairs["base_entity"])
+        sources = model.tokenizer.locate(pairs["source_template"], pairs["source_entity"])
+        # Nodes are run in the order of their numbers, so adding prompts in sorted order keeps relatives together.
+        self.sites, self.donors, self._ends = np.empty((3, len(pairs)), np.int64)
+        for i in sorted(range(len(pairs)), key=sources.__getitem__):
+            self.donors[i] = tree.add(sources[i].tokens[: sources[i].site + 1])
+        for i in sorted(range(len(pairs)), key=bases.__getitem__):
+            tokens, site, _ = bases[i]
+            self.sites[i] = node = tree.add(tokens[: site + 1])
+            self._ends[i] = tree.add(tokens[site + 1 :], tree.fork(node, int(self.donors[i])))
+        self._costs = tree["depth"][self._ends] - tree["depth"][self.sites] + 8
+
+    def expected(self, target: str) -> NDArray[np.object_]:
+        """The answer that each pair should give when `target` is swapped."""
+        return np.where(self.is_target(target), self.pairs["source_answer"], self.pairs["base_answer"])
+
+    def is_target(self, target: str) -> NDArray[np.bool_]:
+        if target not in self.attributes:
+            raise RavelError(f"no pair asks for {target!r}; the attributes are {', '.join(np.unique(self.attributes))}")
+        return self.attributes == target
+
+    def hits(self, featurizer: Featurizer, target: str) -> NDArray[np.bool_]:
+        """Per pair: is the greedy continuation the whole expected answer, with no letter or digit running on?"""
+        return self._matches(featurizer, self.expected(target)[:, None])[:, 0]
+
+    def score(self, featurizer: Featurizer, target: str) -> Score:
+        return score(self.hits(featurizer, target), self.attributes, target)
+
+    def outcomes(self, featurizer: Featurizer) -> pd.DataFrame:
+        """Per pair: whether the answer `stayed` the base's or `moved` to the source's. One pass serves any target."""
+        found = self._matches(featurizer, self.pairs[["base_answer", "source_answer"]].to_numpy())
+        return pd.DataFrame(found, self.pairs.index, ["stayed", "moved"])
+
+    def generate(self, featurizer: Featurizer, tokens: int = 8, rows: np.ndarray | None = None) -> list[str]:
+        """The first tokens of the greedy continuation, for each pair or for those at the positions `rows`."""
+        rows = np.arange(len(self.pairs)) if rows is None else rows
+        said = self._continue(featurizer, rows, lambda *_: True, tokens)
+        return [said[row] for row in rows]
+
+    def states(self, nodes: np.ndarray) -> Tensor:
+        """The layer's output, in float32, at some of `sites` and `donors`."""
+        parts = batches(self.runner.tree["depth"][nodes] + 1, self.runner.room)
+        states = [self.runner.recovering(partial(self.runner.states, nodes[part])) for part in parts]
+        return torch.cat(states).to(self.model.device, torch.float32)
+
+    def backward(self, featurizer: Featurizer, target: str, rows: np.ndarray, weights: np.ndarray) -> Tensor:
+        """Back-propagate the weighted sum, over some pairs, of the expected answer's mean cross-entropy per token."""
+        self._use(featurizer)
+        steps = [self._steps[int(moves)][row] for row, moves in zip(rows, self.attributes[rows] == target, strict=True)]
+        lengths = np.array([len(step) for step in steps])
+        nodes, labels = np.concatenate(steps).T
+        shares = np.repeat(weights / lengths, lengths).astype(np.float32)
+        total = torch.zeros((), device=self.model.device)
+        for part, logits in self.runner.logits(np.unique(nodes)):
+            mine, device = np.isin(nodes, part), logits.device
+            at = send(part.searchsorted(nodes[mine]), device), send(labels[mine], device)
+            loss = -logits.log_softmax(1, dtype=torch.float32)[at] @ send(shares[mine], device)
+            loss.backward(retain_graph=True)  # the featurizer's own graph serves every pass
+            total += loss.detach().to(total.device)
+        return total
+
+    @cached_property
+    def _steps(self) -> list[list[np.ndarray]]:
+        """For the base answers, then the source answers, per pair: rows of a node and the token due after it."""
+        prompts = list(map(fill, self.pairs["base_template"], self.pairs["base_entity"]))
+        add = self.runner.tree.add
+        return [
+            [
+                np.array([(add(answer[:i], end), token) for i, token in enumerate(answer)])
+                for end, answer in zip(self._ends.tolist(), self.model.tokenizer.answers(prompts, texts), strict=True)
+            ]
+            for texts in (self.pairs["base_answer"].tolist(), self.pairs["source_answer"].tolist())
+        ]
+
+    def _use(self, featurizer: Featurizer) -> None:
+        if (layer := getattr(featurizer, "layer", self.layer)) != self.layer:
+            raise RavelError(f"the featurizer is for layer {layer}, and these pairs are at layer {self.layer}")
+        self.runner.forget()
+        self.runner.swap = partial(interchange, featurizer, keep_error=getattr(featurizer, "keep_error", True))
+
+    def _matches(self, featurizer: Featurizer, answers: np.ndarray) -> NDArray[np.bool_]:
+        """Compare each pair's continuation with its row of answers, stopping at the first token that settles it."""
+        rows = answers.tolist()
+
+        def is_open(i: int, text: str) -> bool:
+            return any(answer.startswith(text.rstrip(HALF_CHARACTER)) for answer in rows[i])
+
+        limit = max(len(answer.encode()) for answer in answers.flat) + 4
+        said = self._continue(featurizer, np.arange(len(rows)), is_open, limit)
+        return np.array([[_says(said[i], answer) for answer in row] for i, row in enumerate(rows)])
+
+    def _continue(
+        self, featurizer: Featurizer, rows: np.ndarray, is_open: Callable[[int, str], bool], limit: int
+    ) -> dict[int, str]:
+        rows, said = rows[self._ends[rows].argsort(kind="stable")], {}
+        for part in batches(self._costs[rows], 3 * self.runner.room):
+            self._use(featurizer)
+            ends = dict(zip(rows[part].tolist(), self._ends[rows[part]].tolist(), strict=True))
+            said |= continue_greedily(self.runner, self.model.tokenizer, ends, is_open, limit)
+        return {row: continuation.text for row, continuation in said.items()}
+
+
+def _says(text: str, answer: str) -> bool:
+    return text.startswith(answer) and not text[len(answer) :][:1].isalnum()
+
+
+def _check(pairs: pd.DataFrame) -> None:
+    if missing := [column for column in COLUMNS if column not in pairs]:
+        raise RavelError(f"the pairs lack the columns {', '.join(missing)}")
+    if pairs.empty:
+        raise RavelError("there are no pairs; check the name of the split")
+    for column in COLUMNS:
+        if not all(isinstance(cell, str) and cell for cell in pairs[column].tolist()):
+            raise RavelError(f"the pairs' column {column} has a cell that is empty or not text")

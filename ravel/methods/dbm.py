@@ -1,0 +1,23 @@
+"""A mask over the residual stream's coordinates, trained on the Cause loss with an L1 penalty."""
+
+import torch
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
+
+from ravel.engine.featurizer import Featurizer
+from ravel.engine.interchange import Interchange
+from ravel.methods.featurizers import Axes
+from ravel.methods.masks import learn_mask
+
+
+def fit(
+    train: Interchange,
+    target: str,
+    penalty: NonNegativeFloat = 3,
+    epochs: PositiveInt = 3,
+    batch_size: PositiveInt = 64,
+    rate: PositiveFloat = 3e-3,
+) -> Featurizer:
+    axes = Axes(torch.ones(train.model.card.width))
+    return learn_mask(
+        axes, train, target, multitask=False, penalty=penalty, epochs=epochs, batch_size=batch_size, rate=rate
+    )

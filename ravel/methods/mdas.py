@@ -1,0 +1,18 @@
+"""A subspace trained on the Cause loss and the other attributes' Iso losses."""
+
+from pydantic import PositiveFloat, PositiveInt
+
+from ravel.engine.interchange import Interchange
+from ravel.methods.featurizers import Linear, Size
+from ravel.methods.subspace import learn_subspace
+
+
+def fit(
+    train: Interchange,
+    target: str,
+    size: Size = 0.0625,
+    epochs: PositiveInt = 3,
+    batch_size: PositiveInt = 64,
+    rate: PositiveFloat = 0.5,
+) -> Linear:
+    return learn_subspace(train, target, size, multitask=True, epochs=epochs, batch_size=batch_size, rate=rate)

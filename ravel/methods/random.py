@@ -1,0 +1,11 @@
+"""Swap a random subspace."""
+
+import torch
+
+from ravel.engine.interchange import Interchange
+from ravel.methods.featurizers import Linear, Size, count, orthonormal
+
+
+def fit(train: Interchange, target: str, size: Size = 0.25) -> Linear:
+    width = train.model.card.width
+    return Linear(orthonormal(torch.randn(count(size, width), width)).to(train.model.device))

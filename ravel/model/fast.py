@@ -1,0 +1,108 @@
+"""The least-work path: each node runs once through each block, and what no swap can change is kept."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ravel.model.attention import TreeAttention
+from ravel.model.runner import Budget, Runner
+from ravel.model.surgery import Network, Stop
+from ravel.model.table import Table, send
+from ravel.model.tree import Nodes
+
+
+class FastRunner(Runner):
+    """The *lower* blocks, up to the layer, see twins only. The *upper* blocks start from the lower ones' output."""
+
+    def __init__(self, network: Network, budget: Budget, layer: int) -> None:
+        super().__init__(network, budget, layer)
+        self.forget(everything=True)
+
+    def forget(self, everything: bool = False) -> None:
+        if everything:
+            memory, depth = self.budget.memory, len(self.network.blocks)
+            capacity = 3 * memory // (4 * depth * self.key_value_bytes)
+            self._lower, self._upper = Table(self.tree, capacity), Table(self.tree, capacity)
+            self._states = Table(self.tree, memory // (4 * self.state_bytes))
+        self._upper.forget_patched()
+
+    def states(self, nodes: Nodes) -> Tensor:
+        self._keep_states(nodes)
+        return self._kept(nodes)
+
+    def logits(self, nodes: Nodes) -> Iterator[tuple[Nodes, Tensor]]:
+        self._check_length(nodes)
+        if torch.is_grad_enabled():
+            yield from self._differentiable(nodes)
+            return
+        todo = np.union1d(self._upper.missing(self.tree.lineage(nodes)), nodes)
+        self._keep_inputs(todo)
+        for part in self._passes(todo):
+            read = np.flatnonzero(np.isin(part, nodes))
+            if (logits := self._run_upper(part, read)) is not None:
+                yield part[read], logits
+
+    def _differentiable(self, nodes: Nodes) -> Iterator[tuple[Nodes, Tensor]]:
+        """Passes that each hold all the patched ancestors of their nodes, so that gradients reach the forks."""
+        lineage = self.tree.lineage(nodes)
+        patched = self.tree.is_patched(lineage)
+        todo = self._upper.missing(lineage[~patched])
+        self._keep_inputs(np.union1d(todo, lineage[patched]))
+        with torch.no_grad():
+            for part in self._passes(todo):
+                self._run_upper(part, part[:0])
+        for group in np.array_split(nodes, min(len(nodes), -(-np.count_nonzero(patched) // (2 * self.budget.tokens)))):
+            part = self.tree.lineage(group)
+            part = self.tree.depth_first(part[self.tree.is_patched(part)])
+            logits = self._run_upper(part, np.argsort(part)[np.isin(np.sort(part), group)])
+            assert logits is not None
+            yield group, logits
+
+    def _passes(self, nodes: Nodes) -> list[Nodes]:
+        return np.array_split(nodes, -(-len(nodes) // self.budget.tokens)) if len(nodes) else []
+
+    def _keep_inputs(self, nodes: Nodes) -> None:
+        if self.layer >= 0:
+            donors = self.tree["donor"][nodes]
+            self._keep_states(np.concatenate([self.tree["twin"][nodes], donors[donors >= 0]]))
+
+    @torch.no_grad()
+    def _keep_states(self, nodes: Nodes) -> None:
+        wanted = self._states.missing(np.unique(nodes))
+        if not len(wanted):
+            return
+        self._check_length(wanted)
+        for part in self._passes(np.union1d(self._lower.missing(self.tree.lineage(wanted)), wanted)):
+            with TreeAttention(self._lower, part).installed(self.network.config):
+                hidden = self.network.output_of(self.layer, **self._inputs(part))[0]
+            rows = np.flatnonzero(np.isin(part, wanted))
+            if len(rows):
+                slots = self._states.assign(part[rows])
+                self._states.write(0, send(slots, hidden.device), hidden[send(rows, hidden.device)])
+
+    def _kept(self, nodes: Nodes) -> Tensor:
+        states = self._states.columns[0]
+        return states.index_select(0, send(self._states.slots(nodes), states.device))
+
+    def _run_upper(self, nodes: Nodes, read: Nodes) -> Tensor | None:
+        """One pass, and its logits at the positions `read`. With none to read, it ends at the last keys and values."""
+        network, rows = self.network, send(read, self.network.head.weight.device)
+        attention = TreeAttention(self._upper, nodes, stop_at=None if len(read) else len(network.blocks) - 1)
+        with ExitStack() as stack, suppress(Stop):
+            if self.layer >= 0:
+                hidden = self._patched(self._kept(self.tree["twin"][nodes]), nodes, self._kept)
+                stack.enter_context(network.starting_after(self.layer, hidden[None]))
+            for change in (attention.installed(network.config), network.pruning(rows), network.reading(0, rows)):
+                stack.enter_context(change)
+            logits = network(**self._inputs(nodes))[0]
+            if attention.calls != len(network.blocks) - 1 - self.layer:
+                raise NotImplementedError("its blocks do not all attend through the attention interface")
+            return logits if len(read) else None
+        return None
+
+    def _inputs(self, nodes: Nodes) -> dict[str, Tensor]:
+        tokens, depths = (send(self.tree[field][nodes][None], self.network.device) for field in ("token", "depth"))
+        return {"tokens": tokens, "position_ids": depths}

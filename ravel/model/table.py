@@ -1,0 +1,68 @@
+"""Tensors kept per tree node, within a memory budget."""
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from ravel.model.tree import NONE, Nodes, Tree
+
+
+def send(array: np.ndarray, device: torch.device) -> Tensor:
+    return torch.from_numpy(array).to(device, non_blocking=True)
+
+
+class Table:
+    """Gives nodes rows ("slots") in a tensor per column. Whoever finds a node missing computes it again.
+
+    A full table frees its newer half only. Passes over the same nodes are the rule, and under a policy that frees
+    the oldest, each would miss everything.
+    """
+
+    def __init__(self, tree: Tree, capacity: int) -> None:
+        self.tree, self.capacity = tree, capacity
+        self.columns: dict[int, Tensor] = {}
+        self._slots = np.empty(0, np.int64)
+        self._owners = np.empty(0, np.int64)
+
+    def slots(self, nodes: Nodes) -> Nodes:
+        if len(self._slots) < len(self.tree):
+            self._slots = np.pad(self._slots, (0, 2 * len(self.tree) - len(self._slots)), constant_values=NONE)
+        return self._slots[nodes]
+
+    def missing(self, nodes: Nodes) -> Nodes:
+        """Those of the nodes that are not kept, once there is room for them."""
+        if np.count_nonzero(self._owners != NONE) + np.count_nonzero(self.slots(nodes) == NONE) > self.capacity:
+            self._free(np.arange(len(self._owners)) >= self.capacity // 2)
+        return nodes[self.slots(nodes) == NONE]
+
+    def assign(self, nodes: Nodes) -> Nodes:
+        """The slots of distinct nodes, new ones where needed."""
+        new = nodes[self.slots(nodes) == NONE]
+        short = len(new) - np.count_nonzero(self._owners == NONE)
+        if short > 0:
+            more = max(short, min(3 * len(self._owners), self.capacity - len(self._owners)))
+            self._owners = np.pad(self._owners, (0, more), constant_values=NONE)
+        free = np.flatnonzero(self._owners == NONE)[: len(new)]
+        self._owners[free], self._slots[new] = new, free
+        return self._slots[nodes]
+
+    def write(self, column: int, slots: Tensor, rows: Tensor) -> Tensor:
+        """Store rows, and return the whole column."""
+        old = self.columns.get(column, rows[:0])
+        if len(old) < len(self._owners):
+            self.columns[column] = rows.new_empty(len(self._owners), *rows.shape[1:])
+            self.columns[column][: len(old)] = old
+        return self.columns[column].index_put_((slots,), rows)
+
+    def forget_patched(self) -> None:
+        self._free(self.tree.is_patched(self._owners))
+
+    def clear(self) -> None:
+        self._free(self._owners != NONE)
+        self.columns.clear()
+
+    def _free(self, which: NDArray[np.bool_]) -> None:
+        which = which & (self._owners != NONE)
+        self._slots[self._owners[which]] = NONE
+        self._owners[which] = NONE

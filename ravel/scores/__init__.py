@@ -1,0 +1,1 @@
+"""Choosing settings on dev, per-pair outcomes on test, and their intervals."""

@@ -1,0 +1,36 @@
+"""The pinned model and instance, for the stages that run it."""
+
+from urllib.parse import quote
+
+from ravel.engine.interchange import Interchange
+from ravel.errors import RavelError
+from ravel.instance.store import load_pairs, of_stage
+from ravel.model.load import Model, load_model
+from ravel.stages.study import Study
+
+
+def pinned_model(study: Study) -> Model:
+    card = study.card
+    model = load_model(card.name, card.dtype, revision=card.revision, **study.hardware.model_dump())
+    if model.card != card:
+        raise RavelError(
+            f"{card.name} has changed since it was pinned; delete {study.data('model.json')} and run again"
+        )
+    return model
+
+
+class Bench:
+    """A type's instance at its chosen layer."""
+
+    def __init__(self, study: Study, name: str) -> None:
+        self.model, self.pairs = pinned_model(study), load_pairs(study.data("instance", name))
+        self.layer = int(study.data("layer", name, "layer.txt").read_text())
+        self.targets: list[str] = self.pairs["attribute"].unique().tolist()
+        self.seeds = range(study.seed, study.seed + study.active.seeds)
+
+    def on(self, stage: str) -> Interchange:
+        return Interchange(self.model, of_stage(self.pairs, stage), self.layer)
+
+    def label(self, target: str, seed: int) -> str:
+        """The name of a featurizer's folder. An attribute's name can hold any character."""
+        return f"{quote(target, safe=' ')}-{seed}"

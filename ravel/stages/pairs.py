@@ -1,0 +1,18 @@
+"""The instance: pairs in five splits."""
+
+from ravel.dataset import read_dataset
+from ravel.files import read_parquet, write_parquet, write_text
+from ravel.instance.pairs import make_pairs
+from ravel.instance.store import Selection
+from ravel.model.text import Tokenizer
+from ravel.stages.study import Study
+
+
+def run(study: Study, name: str) -> None:
+    selection = Selection.read(study.data("answers", name))
+    answers = read_parquet(study.data("answers", name, "answers.parquet"))
+    tables = read_dataset(study.data("dataset", name))
+    pairs = make_pairs(answers, tables, Tokenizer.load(selection.model), study.active.pairs, study.seed)
+    pairs.attrs["model"] = selection.model.model_dump()
+    write_parquet(study.data("instance", name, "pairs.parquet"), pairs)
+    write_text(study.data("instance", name, "selection.json"), selection.model_dump_json(indent=2))
