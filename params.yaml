@@ -7,6 +7,7 @@ model:
 types: [city] # city, nobel, verb, object, occupation, or the name of a folder in types/
 methods: [none, full, random, pca, sae, rlap, dbm, mdbm, das, mdas]
 own: {} # your methods, as in {mine: {method: "methods.means:fit", size: 16}}
+saes: {} # pretrained SAEs, as in {mine: owner/repo/layers.12}
 profile: quick # or thorough
 seed: 0
 
@@ -35,6 +36,7 @@ quick:
   pairs: {train: 800, dev: 150, test: 300}
   layer: {fixed: null, scan: 10, pairs: 100, trials: 0}
   seeds: 1
+  saes: {size: 0.25}
   fit:
     none: {}
     full: {}

@@ -8,11 +8,13 @@ if TYPE_CHECKING:
     from ravel.engine.interchange import Interchange as Interchange
     from ravel.errors import RavelError as RavelError
     from ravel.instance.store import load_pairs as load_pairs
-    from ravel.methods.masks import learn_mask as learn_mask
+    from ravel.methods.common.labelled import labelled as labelled
+    from ravel.methods.common.masks import learn_mask as learn_mask
+    from ravel.methods.common.store import load_featurizer as load_featurizer
+    from ravel.methods.common.store import save_featurizer as save_featurizer
+    from ravel.methods.pretrained import choose_features as choose_features
     from ravel.methods.pretrained import load_sae as load_sae
     from ravel.methods.registry import fit as fit
-    from ravel.methods.store import load_featurizer as load_featurizer
-    from ravel.methods.store import save_featurizer as save_featurizer
     from ravel.model.load import load_model as load_model
 
 _HOMES = {
@@ -20,10 +22,12 @@ _HOMES = {
     "Interchange": "engine.interchange",
     "RavelError": "errors",
     "fit": "methods.registry",
-    "learn_mask": "methods.masks",
-    "load_featurizer": "methods.store",
+    "choose_features": "methods.pretrained",
+    "labelled": "methods.common.labelled",
+    "learn_mask": "methods.common.masks",
+    "load_featurizer": "methods.common.store",
     "load_sae": "methods.pretrained",
-    "save_featurizer": "methods.store",
+    "save_featurizer": "methods.common.store",
     "load_model": "model.load",
     "load_pairs": "instance.store",
 }

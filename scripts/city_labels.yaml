@@ -23,6 +23,7 @@ left_out: [
   Passos, Avondale, Guarda, Saray, Rishton, Ruma, Daye, Manukau City, Keysborough, Durbanville, San Felipe, San Lorenzo,
   San Luis, Williamstown, Keren, Minna, Carlsbad, Georgetown, Arlington, Norfolk, Pueblo, Riverside, Mesa, Flint, Erie,
   Scarborough, Etobicoke, North York, Croydon, Wimbledon, Harlem, Pudong, Kowloon, Navi Mumbai, Subang Jaya,
+  Sudbury,
 ]
 # Famous cities that the rules would drop, for a smaller namesake or for a name more frequent than their size explains.
 well_known: [
@@ -45,4 +46,8 @@ continents: {
 languages: {
   CH: [de, fr, it], LI: [de], "NO": ["no"], SJ: ["no"], TW: [zh], NG: [en, ha, yo, ig], ZA: [en, af, zu, xh],
   KM: [ar, fr], MA: [ar, fr], UA: [uk], CD: [fr, ln, sw], ML: [fr, bm], NE: [fr, ha], IQ: [ar, ku], ME: [sr], TF: [fr],
+}
+regional_languages: {
+  IN.02: [te], IN.03: [as], IN.09: [gu], IN.13: [ml], IN.16: [mr], IN.19: [kn], IN.21: [or], IN.23: [pa], IN.25: [ta],
+  IN.28: [bn], IN.40: [te], ES.07: [ca], ES.56: [ca], ES.58: [gl], ES.59: [eu], GB.WLS: [cy],
 }

@@ -40,6 +40,7 @@ Birth Year: {
   Wassily Leontief: 1905|1906, Albert Claude: 1898|1899, Isaac Bashevis Singer: 1903|1904, Kim Dae-jung: 1924|1925,
 }
 Country of Birth: {
+  Simon Kuznets: Belarus|Russian Empire, Gerhard Domagk: Poland|Germany,
   Hermann Muller: United States, Ilya Frank: Russia, Toshihide Maskawa: Japan, Liu Xiaobo: China, Victor Hess: Austria,
   Juan Ramón Jiménez: Spain, Owen Chamberlain: United States, Yves Chauvin: Belgium, Wassily Leontief: Germany|Russia,
   Gerhart Hauptmann: Poland|Prussia, Walther Nernst: Poland|Prussia, Wilhelm Ostwald: Latvia|Russian Empire,

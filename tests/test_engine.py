@@ -8,7 +8,7 @@ from torch.nn.functional import cross_entropy
 
 import ravel
 from ravel.engine.score import score
-from ravel.methods.featurizers import Axes, Linear, orthonormal
+from ravel.methods.common.featurizers import Axes, Linear, orthonormal
 from ravel.model.runner import _best
 
 PAIRS = tiny.make_pairs(24)
@@ -42,10 +42,11 @@ def test_both_paths_give_the_oracles_logits_and_gradients(saved, architecture, l
         answer = pair.source_answer if pair.attribute == "Country" else pair.base_answer
         labels = tokenizer.encode(prompt + answer)[len(tokenizer.encode(prompt)) :]
         logits = oracle.logits(pair, featurizer, labels[:-1])
-        loss = loss + weight * cross_entropy(logits, torch.tensor(labels))
+        loss = loss + weight * cross_entropy(logits, torch.tensor(labels), reduction="sum")
         firsts.append(logits[0].detach())
     [gradient] = torch.autograd.grad(loss, featurizer.read)
-    for model.fast in {model.fast, False}:
+    for fast in {model.fast, False}:
+        model.fast = fast
         interchange, featurizer.read.grad = ravel.Interchange(model, PAIRS, layer), None
         torch.testing.assert_close(last_logits(interchange, featurizer), torch.stack(firsts), atol=2e-4, rtol=0)
         ours = interchange.backward(featurizer, "Country", np.arange(len(PAIRS)), weights)

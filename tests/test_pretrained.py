@@ -11,7 +11,7 @@ from huggingface_hub import constants
 from safetensors.torch import load_file, save_file
 
 from ravel.errors import RavelError
-from ravel.methods.autoencoder import Autoencoder
+from ravel.methods.common.autoencoder import Autoencoder
 from ravel.methods.pretrained import load_sae
 
 SAES = Path(__file__).parent / "saes"

@@ -79,17 +79,16 @@ class Interchange:
         return torch.cat(states).to(self.model.device, torch.float32)
 
     def backward(self, featurizer: Featurizer, target: str, rows: np.ndarray, weights: np.ndarray) -> Tensor:
-        """Back-propagate the weighted sum, over some pairs, of the expected answer's mean cross-entropy per token."""
+        """Back-propagate the weighted sum, over some pairs, of the expected answer's cross-entropy."""
         self._use(featurizer)
         steps = [self._steps[int(moves)][row] for row, moves in zip(rows, self.attributes[rows] == target, strict=True)]
-        lengths = np.array([len(step) for step in steps])
         nodes, labels = np.concatenate(steps).T
-        shares = np.repeat(weights / lengths, lengths).astype(np.float32)
+        shares = np.repeat(weights, [len(step) for step in steps]).astype(np.float32)
         total = torch.zeros((), device=self.model.device)
         for part, logits in self.runner.logits(np.unique(nodes)):
             mine, device = np.isin(nodes, part), logits.device
-            at = send(part.searchsorted(nodes[mine]), device), send(labels[mine], device)
-            loss = -logits.log_softmax(1, dtype=torch.float32)[at] @ send(shares[mine], device)
+            at = send(part.searchsorted(nodes[mine]) * logits.shape[1] + labels[mine], device)
+            loss = -logits.log_softmax(1).flatten().gather(0, at).float() @ send(shares[mine], device)
             loss.backward(retain_graph=True)  # the featurizer's own graph serves every pass
             total += loss.detach().to(total.device)
         return total

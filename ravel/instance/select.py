@@ -20,13 +20,16 @@ MIN_TEMPLATES = 4
 MIN_UNCOMMON = 4
 """In each split, this many entities must have another answer than the commonest."""
 ROUNDS = ((1, 2.0, 10), (3, 1.25, 5), (None, 1.0, 0))
-"""Templates asked per attribute, entities that go on as a multiple of those wanted, and points of slack in the floor."""
+"""Templates asked per attribute, entities that go on as a multiple of those wanted, and slack in the floor."""
 
 
 def select(
     model: Model, tables: Tables, name: str, settings: FilterSettings, seed: int
 ) -> tuple[pd.DataFrame, Selection]:
-    """The model's answers on what is kept of the type `name`, and the account of the choice."""
+    """The model's answers on what is kept of the type `name`, and the account of the choice.
+
+    There are no answers if too few attributes are left.
+    """
     return _Filter(Quiz(model, tables), tables, name, settings).run(seed)
 
 
@@ -53,28 +56,22 @@ class _Filter:
             )
 
     def run(self, seed: int) -> tuple[pd.DataFrame, Selection]:
-        templates = self._screen(self._eligible(), seed)
-        answers = None
-        while answers is None:
-            answers = self._race(templates[templates["attribute"].isin(self._kept())])
-        selection = Selection(
+        templates, answers = self._eligible(), None
+        if self._selection().usable:
+            templates = self._screen(templates, seed)
+        while answers is None and self._selection().usable:
+            answers = self._race(templates[templates["attribute"].isin(self._selection().kept)])
+        return pd.DataFrame() if answers is None else answers, self._selection()
+
+    def _selection(self) -> Selection:
+        return Selection(
             model=self.quiz.model.card,
             candidates=len(self.candidates),
             entities=self.wanted,
             prompts=len(self.quiz.replies),
+            needed=max(2, len(self.pinned)),
             attributes=self.reports,
         )
-        return answers, selection
-
-    def _kept(self) -> list[str]:
-        kept = [attribute for attribute, report in self.reports.items() if not report.dropped]
-        if len(kept) < max(2, len(self.pinned)):
-            reasons = "; ".join(f"{name}: {report.dropped}" for name, report in self.reports.items() if report.dropped)
-            raise RavelError(
-                f"{self.quiz.model.card.name} knows too little of {self.name}, which needs two attributes and every "
-                f"pinned one. {reasons}. Use a larger model, or lower filter.floor or the number of entities to keep."
-            )
-        return kept
 
     def _eligible(self) -> pd.DataFrame:
         templates = self.tables.templates
@@ -85,7 +82,7 @@ class _Filter:
                 report.dropped = "not among the pinned attributes"
             elif short := [split for split in SPLITS if counts.get((attribute, split), 0) < MIN_TEMPLATES]:
                 report.dropped = f"fewer than {MIN_TEMPLATES} templates in {short[0]}"
-        return templates[templates["attribute"].isin(self._kept())]
+        return templates[templates["attribute"].isin(self._selection().kept)]
 
     def _screen(self, templates: pd.DataFrame, seed: int) -> pd.DataFrame:
         """The best templates of each attribute and split, best first."""

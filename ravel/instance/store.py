@@ -6,6 +6,7 @@ from typing import Self
 import pandas as pd
 from pydantic import BaseModel
 
+from ravel.errors import RavelError
 from ravel.files import read_parquet
 from ravel.model.card import ModelCard
 
@@ -27,11 +28,25 @@ class Selection(BaseModel):
     candidates: int
     entities: int
     prompts: int
+    needed: int
+    """How many attributes an instance needs: two, or all that are pinned."""
     attributes: dict[str, AttributeReport]
 
     @property
     def kept(self) -> list[str]:
         return [name for name, report in self.attributes.items() if not report.dropped]
+
+    @property
+    def usable(self) -> bool:
+        return len(self.kept) >= self.needed
+
+    def shortfall(self, name: str) -> str:
+        """Why the type `name` has no instance, and what to do."""
+        reasons = "; ".join(f"{key}: {report.dropped}" for key, report in self.attributes.items() if report.dropped)
+        return (
+            f"{self.model.name} knows too little of {name}, which needs {self.needed} attributes. {reasons}. "
+            "Use a larger model, or lower filter.floor or the number of entities to keep."
+        )
 
     @classmethod
     def read(cls, folder: Path) -> Self:
@@ -40,7 +55,10 @@ class Selection(BaseModel):
 
 def load_pairs(folder: str | Path) -> pd.DataFrame:
     """An instance's pairs, all splits in one table. `attrs["model"]` holds the model that they were made for."""
-    return read_parquet(Path(folder) / "pairs.parquet")
+    folder = Path(folder)
+    if (folder / "selection.json").exists() and not (selection := Selection.read(folder)).usable:
+        raise RavelError(selection.shortfall(folder.name))
+    return read_parquet(folder / "pairs.parquet")
 
 
 def of_stage(pairs: pd.DataFrame, stage: str) -> pd.DataFrame:

@@ -5,8 +5,8 @@ from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 
 from ravel.engine.featurizer import Featurizer
 from ravel.engine.interchange import Interchange
-from ravel.methods.featurizers import Axes
-from ravel.methods.masks import learn_mask
+from ravel.methods.common.featurizers import Axes
+from ravel.methods.common.masks import learn_mask
 
 
 def fit(

@@ -3,7 +3,7 @@
 import torch
 
 from ravel.engine.interchange import Interchange
-from ravel.methods.featurizers import Axes
+from ravel.methods.common.featurizers import Axes
 
 
 def fit(train: Interchange, target: str) -> Axes:

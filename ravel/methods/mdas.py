@@ -3,8 +3,8 @@
 from pydantic import PositiveFloat, PositiveInt
 
 from ravel.engine.interchange import Interchange
-from ravel.methods.featurizers import Linear, Size
-from ravel.methods.subspace import learn_subspace
+from ravel.methods.common.featurizers import Linear, Size
+from ravel.methods.common.subspace import learn_subspace
 
 
 def fit(

@@ -4,9 +4,11 @@ import torch
 from pydantic import PositiveFloat
 from torch import Tensor
 
+from ravel.engine.featurizer import Featurizer
 from ravel.engine.interchange import Interchange
-from ravel.methods.featurizers import Linear, Size, count
-from ravel.methods.labelled import activations, classifier_mask, labelled
+from ravel.methods.common.classifier import classify
+from ravel.methods.common.featurizers import Linear, Size
+from ravel.methods.common.labelled import activations
 
 
 def components(x: Tensor) -> Linear:
@@ -17,8 +19,5 @@ def components(x: Tensor) -> Linear:
     return Linear(axes / spread, axes * spread)
 
 
-def fit(train: Interchange, target: str, size: Size = 0.0625, penalty: PositiveFloat = 10) -> Linear:
-    pca = components(activations(train))
-    x, labels = labelled(train, target)
-    pca.mask = classifier_mask(pca.encode(x - x.mean(0)), labels, count(size, x.shape[1]), penalty)
-    return pca
+def fit(train: Interchange, target: str, size: Size = 0.0625, penalty: PositiveFloat = 10) -> Featurizer:
+    return classify(components(activations(train)), train, target, size, penalty)

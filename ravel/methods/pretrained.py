@@ -2,12 +2,19 @@
 
 import glob
 from pathlib import Path, PurePosixPath
+from typing import Any, Literal
 
 from huggingface_hub import snapshot_download
 from huggingface_hub.errors import HFValidationError
+from pydantic import PositiveFloat
 
+from ravel.engine.featurizer import Featurizer
+from ravel.engine.interchange import Interchange
 from ravel.errors import RavelError
-from ravel.methods.autoencoder import Autoencoder
+from ravel.methods.common.autoencoder import Autoencoder
+from ravel.methods.common.classifier import classify
+from ravel.methods.common.featurizers import Size
+from ravel.methods.common.masks import learn_mask, with_mask
 from ravel.methods.pretrained_formats import OWN_FILES, RUN_CONFIG, read_sae
 
 
@@ -18,6 +25,21 @@ def load_sae(path: str | Path) -> Autoencoder:
         return Autoencoder(**read_sae(folder.resolve() if folder.is_dir() else _download(path)))
     except RavelError as error:
         raise RavelError(f"cannot load the SAE {path}: {error}") from error
+
+
+def choose_features(
+    sae: Autoencoder,
+    train: Interchange,
+    target: str,
+    by: Literal["classifier", "mask"] = "classifier",
+    size: Size = 0.25,
+    penalty: PositiveFloat = 10,
+    keep_error: bool = True,
+) -> Featurizer:
+    """The SAE with a mask for `target`: `size` features from an L1 classifier, or learned by the multi-task loss."""
+    whole: Any = with_mask(sae, sae.mask)
+    whole.keep_error = keep_error
+    return learn_mask(whole, train, target) if by == "mask" else classify(whole, train, target, size, penalty)
 
 
 def _download(path: str | Path) -> Path:

@@ -3,7 +3,7 @@
 import torch
 
 from ravel.engine.interchange import Interchange
-from ravel.methods.featurizers import Linear, Size, count, orthonormal
+from ravel.methods.common.featurizers import Linear, Size, count, orthonormal
 
 
 def fit(train: Interchange, target: str, size: Size = 0.25) -> Linear:

@@ -36,7 +36,7 @@ def find(method: str | Method) -> Method:
 def checked(method: str | Method, settings: dict[str, Any]) -> dict[str, Any]:
     """The settings with their defaults, validated by the annotations of the method's own parameters."""
     function = find(method)
-    hints = get_type_hints(function, include_extras=True)
+    hints = get_type_hints(getattr(function, "func", function), include_extras=True)
     fields: dict[str, Any] = {
         p.name: (hints.get(p.name, Any), ... if p.default is p.empty else p.default)
         for p in list(inspect.signature(function).parameters.values())[2:]
@@ -45,7 +45,7 @@ def checked(method: str | Method, settings: dict[str, Any]) -> dict[str, Any]:
     try:
         return dict(schema(**settings))
     except ValidationError as error:
-        raise RavelError(f"{getattr(method, '__name__', method)}: {one_line(error)}") from None
+        raise RavelError(f"{method if isinstance(method, str) else 'settings'}: {one_line(error)}") from None
 
 
 def fit(method: str | Method, train: Interchange, target: str, *, seed: int = 0, **settings: Any) -> Featurizer:

@@ -12,8 +12,8 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from ravel.engine.interchange import Interchange
-from ravel.methods.featurizers import Linear, Size, count, orthonormal
-from ravel.methods.labelled import class_means, labelled
+from ravel.methods.common.featurizers import Linear, Size, count, orthonormal
+from ravel.methods.common.labelled import class_means, labelled
 
 MAX_MEANS = 256
 SPARE = 32

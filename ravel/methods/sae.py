@@ -8,10 +8,10 @@ from torch.nn.functional import normalize
 
 from ravel.engine.featurizer import Featurizer
 from ravel.engine.interchange import Interchange
-from ravel.methods.autoencoder import Autoencoder
-from ravel.methods.featurizers import Size, count
-from ravel.methods.labelled import activations, classifier_mask, labelled
-from ravel.methods.masks import with_mask
+from ravel.methods.common.autoencoder import Autoencoder
+from ravel.methods.common.classifier import classify
+from ravel.methods.common.featurizers import Size
+from ravel.methods.common.labelled import activations
 from ravel.progress import track
 
 EXPANSION = 4
@@ -34,9 +34,7 @@ def fit(
     if key not in known:
         with torch.random.fork_rng():
             known[key] = _autoencoder(train, sparsity, steps, keep_error)
-    sae = known[key]
-    x, labels = labelled(train, target)
-    return with_mask(sae, classifier_mask(sae.encode(x), labels, count(size, sae.width, len(sae.mask)), penalty))
+    return classify(known[key], train, target, size, penalty)
 
 
 def _autoencoder(train: Interchange, sparsity: float, steps: int, keep_error: bool) -> Autoencoder:

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import pad, scaled_dot_product_attention
+from torch.nn.functional import pad
 from transformers import AttentionInterface
 
 from ravel.model.surgery import Stop, replaced
 from ravel.model.table import Table, send
 from ravel.model.tree import NONE, Nodes
 
-TILE = 16
+TILE = 32
 """Neighbouring nodes share most ancestors, so this many at a time attend to the union of theirs, under a mask."""
 
 _NAME = "ravel_tree"
@@ -39,16 +39,16 @@ class TreeAttention:
         keys[tile, column] = ancestor
         distance = np.full((len(paths), keys.shape[1]), np.inf, np.float32)
         distance[query, column[entry]] = np.count_nonzero(paths != NONE, axis=1)[query] - 1 - depth
-        self._distance = distance.reshape(len(keys), 1, 1, TILE, -1)
+        self._distance = distance.reshape(len(keys), 1, TILE, 1, -1)
         self._keeps = not torch.is_grad_enabled()
         if self._keeps:
-            self._indices = table.assign(nodes), table.slots(keys.ravel())
+            self._slots, self._rows = table.assign(nodes), table.slots(keys)
         else:
             past = np.setdiff1d(keys, nodes)
             place = np.empty(len(tree), np.int64)
             place[np.concatenate([nodes, past])] = np.arange(len(nodes) + len(past))
-            self._indices = table.slots(past), place[keys.ravel()]
-        self._sent: dict[tuple[torch.device, int | None], tuple[Tensor, ...]] = {}
+            self._slots, self._rows = table.slots(past), place[keys]
+        self._sent: dict[object, tuple[Tensor, Tensor, Tensor]] = {}
 
     @contextmanager
     def installed(self, config: Any) -> Iterator[None]:
@@ -73,37 +73,44 @@ class TreeAttention:
     ) -> tuple[Tensor, None]:
         self.calls += 1
         (_batch, heads, count, size), shared = query.shape, key.shape[1]
-        slots, gather, bias = self._on(query.device, sliding_window, heads // shared)
-        state = torch.cat([key[0].transpose(0, 1), value[0].transpose(0, 1)], -1)
-        if self._keeps:
-            state = self.table.write(module.layer_idx, slots, state)
-        elif len(slots):
-            state = torch.cat([state, self.table.columns[module.layer_idx].index_select(0, slots)])
+        slots, gather, bias = self._on(query, shared, sliding_window)
+        states = [
+            self._with_past(2 * module.layer_idx + i, x.squeeze(0).transpose(0, 1), slots)
+            for i, x in enumerate((key, value))
+        ]
         if module.layer_idx == self.stop_at:
             raise Stop
-        tiles = len(bias)
-        state = state.index_select(0, gather).unflatten(0, (tiles, -1)).transpose(1, 2)
-        rows = (
-            pad(query[0].transpose(0, 1), (0, 0, 0, 0, 0, self._padding)) if self._padding else query[0].transpose(0, 1)
+        keys, values = (x.flatten(0, 1).index_select(0, gather).unflatten(0, (len(bias), -1)) for x in states)
+        rows = query.squeeze(0).transpose(0, 1)
+        rows = pad(rows, (0, 0, 0, 0, 0, self._padding)) if self._padding else rows
+        rows = rows.reshape(-1, TILE, shared, heads // shared * size).transpose(1, 2).reshape(len(bias), -1, size)
+        mixed = _attend(rows, keys, values, bias, scaling or size**-0.5, softcap)
+        mixed = (
+            mixed.view(len(bias) // shared, shared, TILE, -1)
+            .transpose(1, 2)
+            .reshape(1, count + self._padding, heads, -1)
         )
-        rows = rows.reshape(tiles, TILE, shared, -1, size).permute(0, 2, 3, 1, 4).flatten(2, 3)
-        mixed = _attend(rows, state[..., :size], state[..., size:], bias, scaling or size**-0.5, softcap)
-        mixed = mixed.unflatten(2, (-1, TILE)).permute(0, 3, 1, 2, 4)
-        return mixed.reshape(1, tiles * TILE, heads, -1)[:, :count], None
+        return mixed[:, :count] if self._padding else mixed, None
 
-    def _on(self, device: torch.device, window: int | None, group: int) -> tuple[Tensor, ...]:
-        if (device, window) not in self._sent:
-            bias = np.where(self._distance < (window or np.inf), np.float32(0), np.float32(-np.inf))
-            *indices, tile = (send(array, device) for array in (*self._indices, bias))
-            self._sent[device, window] = *indices, tile.expand(-1, -1, group, -1, -1).flatten(2, 3)
-        return self._sent[device, window]
+    def _with_past(self, column: int, new: Tensor, slots: Tensor) -> Tensor:
+        if self._keeps:
+            return self.table.write(column, slots, new)
+        return torch.cat([new, self.table.columns[column].index_select(0, slots)]) if len(slots) else new
+
+    def _on(self, query: Tensor, shared: int, window: int | None) -> tuple[Tensor, Tensor, Tensor]:
+        """The slots; per tile and key head, the rows to gather; and the mask. Made once for all like blocks."""
+        kind = query.device, query.shape[1], shared, window
+        if kind not in self._sent:
+            gather = (self._rows[:, None] * shared + np.arange(shared)[:, None]).ravel()
+            hidden = send(self._distance >= (window or np.inf), query.device)
+            bias = query.new_zeros(hidden.shape).masked_fill(hidden, -torch.inf)
+            bias = bias.expand(-1, shared, -1, query.shape[1] // shared, -1).flatten(2, 3).flatten(0, 1)
+            self._sent[kind] = send(self._slots, query.device), send(gather, query.device), bias
+        return self._sent[kind]
 
 
 def _attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor, scale: float, softcap: float | None) -> Tensor:
-    # The fused kernel has no soft cap, and on a CPU its backward pass is far slower than float32 products.
-    if not softcap and not (query.requires_grad and query.is_cpu):
-        return scaled_dot_product_attention(query, key, value, bias if query.is_cpu else bias.to(query), scale=scale)
-    wide = [x.to(torch.float32, memory_format=torch.contiguous_format) for x in (query, key, value)]
-    scores = wide[0] @ wide[1].mT
-    scores = torch.tanh(scores * (scale / softcap)) * softcap + bias if softcap else bias.add(scores, alpha=scale)
-    return (scores.softmax(-1) @ wide[2]).to(query.dtype)
+    # On tiles this small, plain products beat the CPU's fused kernel twofold, and its backward pass by more.
+    if softcap:
+        return (torch.tanh(query @ key.mT * (scale / softcap)) * softcap + bias).softmax(-1) @ value
+    return torch.baddbmm(bias, query, key.mT, alpha=scale).softmax(-1) @ value

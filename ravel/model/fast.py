@@ -62,7 +62,8 @@ class FastRunner(Runner):
             yield group, logits
 
     def _passes(self, nodes: Nodes) -> list[Nodes]:
-        return np.array_split(nodes, -(-len(nodes) // self.budget.tokens)) if len(nodes) else []
+        size = self.budget.tokens
+        return np.split(nodes, range(size, len(nodes) - size // 2, size)) if len(nodes) else []
 
     def _keep_inputs(self, nodes: Nodes) -> None:
         if self.layer >= 0:
@@ -97,7 +98,7 @@ class FastRunner(Runner):
                 stack.enter_context(network.starting_after(self.layer, hidden[None]))
             for change in (attention.installed(network.config), network.pruning(rows), network.reading(0, rows)):
                 stack.enter_context(change)
-            logits = network(**self._inputs(nodes))[0]
+            logits = network(**self._inputs(nodes)).squeeze(0)
             if attention.calls != len(network.blocks) - 1 - self.layer:
                 raise NotImplementedError("its blocks do not all attend through the attention interface")
             return logits if len(read) else None

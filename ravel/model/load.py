@@ -89,7 +89,7 @@ def _budget(device: torch.device, memory_gb: float | None) -> Budget:
     if device.type == "cuda":
         memory, tokens = torch.cuda.mem_get_info(device)[0] // 3, 4096
     else:
-        memory, tokens = min(psutil.virtual_memory().total // 8, 2 << 30), 512
+        memory, tokens = min(psutil.virtual_memory().total // 8, 2 << 30), 1024
     return Budget(memory if memory_gb is None else int(memory_gb * (1 << 30)), tokens)
 
 

@@ -12,6 +12,13 @@ def send(array: np.ndarray, device: torch.device) -> Tensor:
     return torch.from_numpy(array).to(device, non_blocking=True)
 
 
+def _empty(count: int, like: Tensor) -> Tensor:
+    if not like.is_cpu:
+        return like.new_empty(count, *like.shape[1:])
+    # NumPy asks for huge pages, which are several times cheaper to touch for the first time.
+    return torch.from_numpy(np.empty(count * like[0].nbytes, np.uint8)).view(like.dtype).view(count, *like.shape[1:])
+
+
 class Table:
     """Gives nodes rows ("slots") in a tensor per column. Whoever finds a node missing computes it again.
 
@@ -41,7 +48,7 @@ class Table:
         new = nodes[self.slots(nodes) == NONE]
         short = len(new) - np.count_nonzero(self._owners == NONE)
         if short > 0:
-            more = max(short, min(3 * len(self._owners), self.capacity - len(self._owners)))
+            more = max(short, min(2 * len(self.tree), self.capacity - len(self._owners)))
             self._owners = np.pad(self._owners, (0, more), constant_values=NONE)
         free = np.flatnonzero(self._owners == NONE)[: len(new)]
         self._owners[free], self._slots[new] = new, free
@@ -51,16 +58,12 @@ class Table:
         """Store rows, and return the whole column."""
         old = self.columns.get(column, rows[:0])
         if len(old) < len(self._owners):
-            self.columns[column] = rows.new_empty(len(self._owners), *rows.shape[1:])
+            self.columns[column] = _empty(len(self._owners), rows)
             self.columns[column][: len(old)] = old
-        return self.columns[column].index_put_((slots,), rows)
+        return self.columns[column].index_copy_(0, slots, rows)
 
     def forget_patched(self) -> None:
         self._free(self.tree.is_patched(self._owners))
-
-    def clear(self) -> None:
-        self._free(self._owners != NONE)
-        self.columns.clear()
 
     def _free(self, which: NDArray[np.bool_]) -> None:
         which = which & (self._owners != NONE)

@@ -13,7 +13,7 @@ RESAMPLES = 1000
 def rates(outcomes: pd.DataFrame, seed: int = 0) -> dict[str, np.ndarray]:
     """Per target of one split's outcomes: Cause, Iso and Disentangle in rows. Column 0 is observed, the rest resampled.
 
-    The resamples depend on the pairs and the seed alone, so those of two methods are paired. Seeds of a fit are averaged.
+    The resamples depend on the pairs and `seed` alone, so those of two methods are paired. A fit's seeds are averaged.
     """
     pairs = outcomes.drop_duplicates("pair").set_index("pair").sort_index()
     hits = outcomes.pivot_table("hit", "pair", "target", "mean").astype(float)

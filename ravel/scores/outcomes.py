@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ravel.engine.interchange import Interchange
-from ravel.methods.autoencoder import Autoencoder
+from ravel.methods.common.autoencoder import Autoencoder
 from ravel.progress import track
 from ravel.scores.results import Results
 from ravel.scores.sweep import Fitted, size_of

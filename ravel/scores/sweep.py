@@ -18,7 +18,7 @@ Fitted = dict[tuple[str, int], Featurizer]
 def sweep(
     method: str | Method, settings: dict[str, Any], train: Interchange, dev: Interchange, seeds: Sequence[int]
 ) -> tuple[Fitted, pd.DataFrame]:
-    """The first seed chooses the setting, and the others repeat it. Also gives a row per trial, scored if it had rivals."""
+    """The first seed chooses the setting, and the others repeat it. Each trial gets a row, scored if it has rivals."""
     fitted: Fitted = {}
     rows, trials = [], grid(settings)
     for target in train.pairs["attribute"].unique():

@@ -11,7 +11,7 @@ from ravel.instance.store import load_pairs, of_stage
 from ravel.methods.registry import fit
 from ravel.model.load import Model
 from ravel.progress import track
-from ravel.stages.loading import pinned_model
+from ravel.stages.loading import pinned_model, skipped
 from ravel.stages.study import Study
 
 LIVE = 0.8
@@ -19,6 +19,9 @@ LIVE = 0.8
 
 
 def run(study: Study, name: str) -> None:
+    out = study.data("layer", name)
+    if skipped(study, name, out):
+        return
     model, settings = pinned_model(study), study.active.layer
     pairs = load_pairs(study.data("instance", name))
     dev = of_stage(pairs, "dev")
@@ -39,8 +42,8 @@ def run(study: Study, name: str) -> None:
         layer = max(rows, key=lambda row: row["disentangle"])["layer"]
         curve = pd.concat([curve, pd.DataFrame(rows)])
     layer = layer if settings.fixed is None else settings.fixed
-    write_text(study.data("layer", name, "layer.txt"), str(layer))
-    write_text(study.data("layer", name, "curve.csv"), curve.round(2).to_csv(index=False).strip())
+    write_text(out / "layer.txt", str(layer))
+    write_text(out / "curve.csv", curve.round(2).to_csv(index=False).strip())
     print(f"Layer {layer}; of those scanned, the live ones are {', '.join(map(str, live))}")
 
 

@@ -10,9 +10,12 @@ from ravel.stages.study import Study
 
 def run(study: Study, name: str) -> None:
     selection = Selection.read(study.data("answers", name))
+    write_text(study.data("instance", name, "selection.json"), selection.model_dump_json(indent=2))
+    if not selection.usable:
+        print(selection.shortfall(name))
+        return
     answers = read_parquet(study.data("answers", name, "answers.parquet"))
     tables = read_dataset(study.data("dataset", name))
     pairs = make_pairs(answers, tables, Tokenizer.load(selection.model), study.active.pairs, study.seed)
     pairs.attrs["model"] = selection.model.model_dump()
     write_parquet(study.data("instance", name, "pairs.parquet"), pairs)
-    write_text(study.data("instance", name, "selection.json"), selection.model_dump_json(indent=2))

@@ -36,6 +36,8 @@ class Profile(_Strict):
     seeds: PositiveInt = 1
     fit: dict[Name, dict[str, Any]] = {}
     """Settings per bundled method. A list of values is swept on dev."""
+    saes: dict[str, Any] = {}
+    """How the pretrained autoencoders' features are chosen."""
 
 
 class Hardware(_Strict):
@@ -49,6 +51,8 @@ class Study(_Strict):
     methods: Annotated[list[Name], Field(min_length=1)]
     own: dict[Name, dict[str, Any]] = {}
     """Users' methods by their name in the report: `method` is `module:function`, and the rest its settings."""
+    saes: dict[Name, str] = {}
+    """Pretrained autoencoders by their name in the report: a folder, or a path on the hub."""
     profile: Literal["quick", "thorough"] = "quick"
     seed: NonNegativeInt = 0
     dataset: DatasetSettings = DatasetSettings()

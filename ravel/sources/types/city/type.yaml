@@ -34,7 +34,7 @@ attributes:
     origin: cldr; model-labelled for 16 countries
     aliases:
       Chinese: [Mandarin, Mandarin Chinese, Standard Chinese]
-      Persian: [Farsi]
+      Persian: [Farsi, Dari]
       Bangla: [Bengali]
       Filipino: [Tagalog]
       Indonesian: [Bahasa Indonesia]

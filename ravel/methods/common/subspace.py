@@ -5,8 +5,8 @@ from typing import Any
 import torch
 
 from ravel.engine.interchange import Interchange
-from ravel.methods.featurizers import Linear, count, orthonormal
-from ravel.methods.training import descend
+from ravel.methods.common.featurizers import Linear, count, orthonormal
+from ravel.methods.common.training import descend
 
 
 def learn_subspace(train: Interchange, target: str, size: float, **training: Any) -> Linear:

@@ -24,7 +24,7 @@ class Axes(nn.Module):
 
     def __init__(self, mask: Tensor) -> None:
         super().__init__()
-        self.mask = nn.Buffer(mask)
+        self.register_buffer("mask", mask)
 
     def encode(self, x: Tensor) -> Tensor:
         return x
@@ -38,9 +38,9 @@ class Linear(nn.Module):
 
     def __init__(self, read: Tensor, write: Tensor | None = None, mask: Tensor | None = None) -> None:
         super().__init__()
-        self.read = nn.Buffer(read.contiguous())
-        self.write = nn.Buffer((read if write is None else write).clone(memory_format=torch.contiguous_format))
-        self.mask = nn.Buffer(read.new_ones(len(read)) if mask is None else mask)
+        self.register_buffer("read", read.contiguous())
+        self.register_buffer("write", (read if write is None else write).clone(memory_format=torch.contiguous_format))
+        self.register_buffer("mask", read.new_ones(len(read)) if mask is None else mask)
 
     def encode(self, x: Tensor) -> Tensor:
         return x @ self.read.T

@@ -10,8 +10,8 @@ from safetensors.torch import load_file, save_file
 from ravel.engine.featurizer import Featurizer
 from ravel.errors import RavelError
 from ravel.files import atomic
-from ravel.methods.autoencoder import Autoencoder
-from ravel.methods.featurizers import Axes, Linear
+from ravel.methods.common.autoencoder import Autoencoder
+from ravel.methods.common.featurizers import Axes, Linear
 from ravel.model.card import ModelCard
 from ravel.model.load import Model
 

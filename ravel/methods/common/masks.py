@@ -8,7 +8,7 @@ from torch import Tensor
 
 from ravel.engine.featurizer import Featurizer
 from ravel.engine.interchange import Interchange
-from ravel.methods.training import descend
+from ravel.methods.common.training import descend
 
 HOT, COLD = 1e-2, 1e-7
 

@@ -1,12 +1,8 @@
 """Activations labelled with an attribute's value, for the methods that never intervene while they fit."""
 
-import warnings
-
 import numpy as np
 import pandas as pd
 import torch
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.svm import LinearSVC
 from torch import Tensor
 
 from ravel.engine.interchange import Interchange
@@ -44,14 +40,3 @@ def class_means(x: Tensor, labels: Tensor) -> Tensor:
     """Per class, its mean less the overall mean, weighted so that their Gram matrix is the between-class covariance."""
     members = torch.nn.functional.one_hot(labels).to(x)
     return members.T @ (x - x.mean(0)) / (members.sum(0)[:, None] * len(x)).sqrt()
-
-
-def classifier_mask(features: Tensor, labels: Tensor, size: int, penalty: float) -> Tensor:
-    """Marks the `size` features that matter most to a linear classifier with an L1 penalty."""
-    spread = features.std(0)
-    x = (features / spread.square().mean().sqrt()).cpu().double().numpy()
-    classifier = LinearSVC(penalty="l1", C=1 / penalty, tol=1e-2, max_iter=100, random_state=0)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # the ranking settles long before
-        weights = torch.from_numpy(classifier.fit(x, labels.cpu().numpy()).coef_).to(spread)
-    ranked = (weights.norm(dim=0) * spread).argsort(descending=True, stable=True)
-    return torch.zeros_like(spread).index_fill(0, ranked[:size], 1)

@@ -1,0 +1,4 @@
+from pipeline.params import main
+from ravel.stages.saes import run
+
+main(run)
