@@ -29,7 +29,7 @@ def run(study: Study, name: str) -> None:
     layers = spaced(list(range(model.card.depth - 1)) or [0], settings.scan)
     curve = pd.DataFrame([_whole_vector(model, sample, layer) for layer in track(layers, "Scanning layers")])
     live = live_layers(curve)
-    layer = live[round(0.75 * (len(live) - 1))]
+    layer = live[-1]  # attributes part better with depth, and fewer blocks are left to run
     if settings.trials:
         rows = []
         for tried in spaced(live, settings.trials):

@@ -1,0 +1,1 @@
+"""From the kept outcomes to tables, figures and one HTML page. Nothing here runs a model."""

@@ -1,0 +1,58 @@
+"""The report's figures, as SVG."""
+
+import io
+
+import matplotlib as mpl
+import pandas as pd
+from matplotlib.figure import Figure
+
+from ravel.report.tables import TypeRun
+
+STYLE = {
+    "text.parse_math": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "ravel",
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "figure.constrained_layout.use": True,
+}
+PERCENT = (-3, 103)
+
+
+def _svg(figure: Figure) -> str:
+    text = io.StringIO()
+    figure.savefig(text, format="svg", metadata={"Date": None, "Creator": None})
+    return text.getvalue()
+
+
+@mpl.rc_context(STYLE)
+def by_layer(run: TypeRun) -> str:
+    figure = Figure((5.2, 3.8))
+    axes = figure.subplots()
+    for method, curve in run.curve.groupby("method"):
+        for color, part in enumerate(["cause", "iso", "disentangle"]):
+            line = "o-" if method == "full" else "s--"
+            axes.plot(curve["layer"], curve[part], line, color=f"C{color}", ms=3, label=f"{part.title()}, {method}")
+    axes.axvline(run.layer or 0, color="grey", ls=":", label="chosen layer")
+    axes.set(xlabel="layer", ylabel="percent", ylim=PERCENT)
+    figure.legend(loc="outside lower center", ncols=3, frameon=False)
+    return _svg(figure)
+
+
+@mpl.rc_context(STYLE)
+def trade_off(run: TypeRun, totals: pd.DataFrame) -> str:
+    """Each method's test score, and the path that its sweep took on dev as the feature grew."""
+    figure = Figure((5.2, 3.8))
+    axes = figure.subplots()
+    axes.plot([0, 100], [100, 0], color="lightgrey", lw=1)
+    tested = totals[totals["entity_type"] == run.name].groupby("method")[["cause", "iso"]].mean()
+    for i, (method, results) in enumerate(run.results.items()):
+        style = {"color": f"C{i % 10}", "marker": "osD^"[i // 10 % 4]}
+        axes.plot(*tested.loc[method, ["cause", "iso"]], ls="", ms=7, label=method, **style)
+        if "cause" in results.trials:
+            path = results.trials.groupby("setting")[["size", "cause", "iso"]].mean().sort_values("size")
+            axes.plot(path["cause"], path["iso"], ms=3, lw=1, mfc="white", **style)
+    axes.set(xlabel="Cause", ylabel="Iso", xlim=PERCENT, ylim=PERCENT)
+    figure.legend(loc="outside right center", frameon=False)
+    return _svg(figure)
