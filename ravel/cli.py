@@ -70,6 +70,26 @@ def dataset(
     )
 
 
+@app.command()
+def compare(
+    first: Annotated[str, typer.Argument(help="A method that the run scored.")],
+    second: Annotated[str, typer.Argument(help="The method to subtract.")],
+    type: Annotated[str, typer.Option(help="The entity type.")] = "city",
+    data: Annotated[Path, typer.Option(metavar="DIR", help="The run's data folder.")] = Path("data"),
+) -> None:
+    """Print the paired difference between two methods' test scores, with the 95% interval of Disentangle."""
+    from ravel.scores.bootstrap import difference
+    from ravel.scores.results import Results
+
+    scores = data / "scores" / type
+    folders = {path.parent.name: path.parent for path in scores.rglob("outcomes.parquet")}
+    if unknown := [method for method in (first, second) if method not in folders]:
+        raise RavelError(f"{scores} has no scores of {unknown[0]}; it has {', '.join(sorted(folders)) or 'none'}")
+    gaps = difference(*(Results.read(folders[method]).outcomes for method in (first, second)))
+    typer.echo(f"{first} minus {second} on {type}, in points")
+    typer.echo(gaps.to_string(index=False, float_format="{:+.1f}".format))
+
+
 def main() -> None:
     """Run a command. Bad input, or a file that cannot be read or written, ends in one line and exit code 1."""
     try:

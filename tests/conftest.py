@@ -1,5 +1,6 @@
 import functools
 
+import planted
 import pytest
 import tiny
 import torch
@@ -30,3 +31,15 @@ def saved(tmp_path_factory):
 @pytest.fixture(scope="session")
 def model(saved):
     return ravel.load_model(saved()[0], device="cpu")
+
+
+@pytest.fixture(scope="session")
+def planted_model(tmp_path_factory):
+    """The folder of a planted model and its true subspaces."""
+
+    @functools.cache
+    def plant(rotated=True):
+        folder = tmp_path_factory.mktemp("planted")
+        return folder, planted.plant(folder, rotated)
+
+    return plant

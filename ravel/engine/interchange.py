@@ -13,7 +13,7 @@ from ravel.engine.featurizer import Featurizer, interchange
 from ravel.engine.score import Score, score
 from ravel.errors import RavelError
 from ravel.model.card import ModelCard
-from ravel.model.greedy import batches, continue_greedily
+from ravel.model.greedy import Continuation, batches, continue_greedily
 from ravel.model.load import Model
 from ravel.model.table import send
 from ravel.model.text import HALF_CHARACTER, fill
@@ -70,7 +70,7 @@ class Interchange:
         """The first tokens of the greedy continuation, for each pair or for those at the positions `rows`."""
         rows = np.arange(len(self.pairs)) if rows is None else rows
         said = self._continue(featurizer, rows, lambda *_: True, tokens)
-        return [said[row] for row in rows]
+        return [said[row] for row in rows.tolist()]
 
     def states(self, nodes: np.ndarray) -> Tensor:
         """The layer's output, in float32, at some of `sites` and `donors`."""
@@ -126,7 +126,8 @@ class Interchange:
     def _continue(
         self, featurizer: Featurizer, rows: np.ndarray, is_open: Callable[[int, str], bool], limit: int
     ) -> dict[int, str]:
-        rows, said = rows[self._ends[rows].argsort(kind="stable")], {}
+        rows = rows[self._ends[rows].argsort(kind="stable")]
+        said: dict[int, Continuation] = {}
         for part in batches(self._costs[rows], 3 * self.runner.room):
             self._use(featurizer)
             ends = dict(zip(rows[part].tolist(), self._ends[rows[part]].tolist(), strict=True))

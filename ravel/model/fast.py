@@ -1,5 +1,6 @@
 """The least-work path: each node runs once through each block, and what no swap can change is kept."""
 
+import math
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 
@@ -54,7 +55,8 @@ class FastRunner(Runner):
         with torch.no_grad():
             for part in self._passes(todo):
                 self._run_upper(part, part[:0])
-        for group in np.array_split(nodes, min(len(nodes), -(-np.count_nonzero(patched) // (2 * self.budget.tokens)))):
+        passes = math.ceil(patched.sum() / self.budget.tokens)
+        for group in np.array_split(nodes, min(len(nodes), passes)):
             part = self.tree.lineage(group)
             part = self.tree.depth_first(part[self.tree.is_patched(part)])
             logits = self._run_upper(part, np.argsort(part)[np.isin(np.sort(part), group)])

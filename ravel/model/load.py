@@ -58,7 +58,7 @@ def load_model(
     if device == "auto":
         device = "balanced" if torch.cuda.device_count() > 1 else "cuda" if torch.cuda.is_available() else "cpu"
     with explained(card.name):
-        module, report = AutoModelForCausalLM.from_pretrained(
+        loaded: Any = AutoModelForCausalLM.from_pretrained(
             card.name,
             revision=card.revision,
             dtype=getattr(torch, card.dtype),
@@ -67,6 +67,7 @@ def load_model(
             trust_remote_code=False,
             output_loading_info=True,
         )
+    module, report = loaded
     if missing := report["missing_keys"]:
         raise RavelError(f"{card.name} has no weights for {min(missing)}, so it is not a whole causal language model")
     return assemble(card, module, Tokenizer.load(card), memory_gb)

@@ -33,7 +33,7 @@ class Network:
         self.config = module.config.get_text_config()
         lists = (m for m in module.modules() if isinstance(m, nn.ModuleList))
         self.blocks = max(lists, key=lambda blocks: sum(p.numel() for p in blocks.parameters()))
-        self.head: nn.Module = module.get_output_embeddings()
+        self.head: nn.Linear = module.get_output_embeddings()
         self.device: torch.device = module.get_input_embeddings().weight.device
         outputs = []
         with self.blocks[0].register_forward_hook(lambda _, __, output: outputs.append(output)):

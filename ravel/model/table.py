@@ -46,7 +46,7 @@ class Table:
     def assign(self, nodes: Nodes) -> Nodes:
         """The slots of distinct nodes, new ones where needed."""
         new = nodes[self.slots(nodes) == NONE]
-        short = len(new) - np.count_nonzero(self._owners == NONE)
+        short = len(new) - int(np.count_nonzero(self._owners == NONE))
         if short > 0:
             more = max(short, min(2 * len(self.tree), self.capacity - len(self._owners)))
             self._owners = np.pad(self._owners, (0, more), constant_values=NONE)

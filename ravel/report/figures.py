@@ -1,6 +1,7 @@
 """The report's figures, as SVG."""
 
 import io
+from typing import Any
 
 import matplotlib as mpl
 import pandas as pd
@@ -8,7 +9,7 @@ from matplotlib.figure import Figure
 
 from ravel.report.tables import TypeRun
 
-STYLE = {
+STYLE: Any = {
     "text.parse_math": False,
     "svg.fonttype": "none",
     "svg.hashsalt": "ravel",
@@ -48,7 +49,7 @@ def trade_off(run: TypeRun, totals: pd.DataFrame) -> str:
     axes.plot([0, 100], [100, 0], color="lightgrey", lw=1)
     tested = totals[totals["entity_type"] == run.name].groupby("method")[["cause", "iso"]].mean()
     for i, (method, results) in enumerate(run.results.items()):
-        style = {"color": f"C{i % 10}", "marker": "osD^"[i // 10 % 4]}
+        style: dict[str, Any] = {"color": f"C{i % 10}", "marker": "osD^"[i // 10 % 4]}
         axes.plot(*tested.loc[method, ["cause", "iso"]], ls="", ms=7, label=method, **style)
         if "cause" in results.trials:
             path = results.trials.groupby("setting")[["size", "cause", "iso"]].mean().sort_values("size")

@@ -43,4 +43,7 @@ def render(runs: list[TypeRun], scores: pd.DataFrame, totals: pd.DataFrame, prof
     ]
     context = {"model": runs[0].selection.model, "profile": profile, "runs": runs, "tables": tables, "paper": PAPER}
     context |= {"scores": scores, "totals": totals, "figures": figures, "changes": changes}
-    return {name: _templates.get_template(f"{name}.jinja").render(context) for name in ("index.html", "scores.md", "scores.tex")}
+    return {
+        name: _templates.get_template(f"{name}.jinja").render(context)
+        for name in ("index.html", "scores.md", "scores.tex")
+    }

@@ -10,7 +10,7 @@ from ravel.stages.study import Study
 
 
 def run(study: Study, name: str) -> None:
-    check(study)
+    check(study, study.card)
     tables = read_dataset(study.data("dataset", name))
     answers, selection = select(pinned_model(study), tables, name, study.active.filter, study.seed)
     if not selection.usable and study.types == [name]:

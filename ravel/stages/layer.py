@@ -12,6 +12,7 @@ from ravel.methods.registry import fit
 from ravel.model.load import Model
 from ravel.progress import track
 from ravel.stages.loading import pinned_model, skipped
+from ravel.stages.model import check
 from ravel.stages.study import Study
 
 LIVE = 0.8
@@ -22,6 +23,7 @@ def run(study: Study, name: str) -> None:
     out = study.data("layer", name)
     if skipped(study, name, out):
         return
+    check(study, study.card)
     model, settings = pinned_model(study), study.active.layer
     pairs = load_pairs(study.data("instance", name))
     dev = of_stage(pairs, "dev")

@@ -5,30 +5,39 @@ from typing import Any
 
 from ravel.errors import RavelError
 from ravel.files import write_text
-from ravel.methods.pretrained import choose_features
-from ravel.methods.registry import checked, grid
+from ravel.methods.common.featurizers import count
+from ravel.methods.pretrained import choose_features, load_sae
+from ravel.methods.registry import METHODS, checked, grid
 from ravel.model.card import ModelCard, resolve
 from ravel.stages.study import Study
 
 
 def run(study: Study) -> None:
-    write_text(study.data("model.json"), check(study).model_dump_json(indent=2))
+    card = resolve(study.model)
+    check(study, card)
+    write_text(study.data("model.json"), card.model_dump_json(indent=2))
 
 
-def check(study: Study) -> ModelCard:
-    card, profile = resolve(study.model), study.active
+def check(study: Study, card: ModelCard) -> None:
+    profile, names = study.active, ["saes", *METHODS, *study.own, *study.saes]
+    if taken := [name for name in names if names.count(name) > 1]:
+        raise RavelError(f"the name {taken[0]} is taken; give your method or SAE another")
     if profile.layer.fixed is not None:
         card.check_layer(profile.layer.fixed)
-    if twice := set(study.saes) & {*study.methods, *study.own} or {"saes"} & set(study.own):
-        raise RavelError(f"the name {min(twice)} is taken; choose another")
-    trials: list[tuple[Any, dict[str, Any]]] = [
-        (name, profile.fit.get(name, {})) for name in dict.fromkeys([*study.methods, *profile.fit])
-    ]
+    trials: list[tuple[Any, dict[str, Any]]] = [(name, {}) for name in study.methods]
+    trials += [*profile.fit.items(), ("mdas", profile.layer.mdas)]
     for name, settings in study.own.items():
-        if name in study.methods or "method" not in settings:
-            raise RavelError(f"own.{name} needs a name that no listed method has, and the key `method`")
+        if not isinstance(settings.get("method"), str):
+            raise RavelError(f"own.{name} needs the key `method`, with a value such as methods.means:fit")
         trials.append((settings["method"], {key: value for key, value in settings.items() if key != "method"}))
-    for method, settings in [*trials, ("mdas", profile.layer.mdas), (partial(choose_features, None), profile.saes)]:
+    for name, path in study.saes.items():
+        sae = load_sae(path)
+        card.check_layer(sae.layer)
+        if sae.width != card.width:
+            raise RavelError(f"the SAE {name} is {sae.width} wide, and {card.name} is {card.width} wide")
+        trials.append((partial(choose_features, sae), profile.saes))
+    for method, settings in trials:
         for setting in grid(settings):
-            checked(method, setting)
-    return card
+            size = checked(method, setting).get("size")
+            if size and method in study.methods and method != "sae":
+                count(size, card.width)

@@ -22,6 +22,8 @@ def count(size: float, width: int, available: int | None = None) -> int:
 class Axes(nn.Module):
     """The residual stream's own coordinates."""
 
+    mask: Tensor
+
     def __init__(self, mask: Tensor) -> None:
         super().__init__()
         self.register_buffer("mask", mask)
@@ -35,6 +37,10 @@ class Axes(nn.Module):
 
 class Linear(nn.Module):
     """Reads features with the rows of one matrix and writes them with the rows of another, by default the same."""
+
+    read: Tensor
+    write: Tensor
+    mask: Tensor
 
     def __init__(self, read: Tensor, write: Tensor | None = None, mask: Tensor | None = None) -> None:
         super().__init__()
