@@ -30,21 +30,47 @@ quick:
     train_templates: 6
     held_out_templates: 4
     entities: 160
-    entities_of: {city: 400}
+    entities_of: {city: 500}
     floor: 80
     attributes_of: {}
-  pairs: {train: 800, dev: 150, test: 300}
-  layer: {fixed: null, scan: 10, pairs: 100, trials: 0}
+  pairs: {train: 2000, dev: 200, test: 300}
+  layer: {fixed: null, scan: 14, pairs: 100, trials: 0}
   seeds: 1
   saes: {size: 0.25}
   fit:
     none: {}
     full: {}
-    random: {size: 0.25}
+    random: {size: 0.0625}
     pca: {size: 0.0625}
     sae: {size: 0.25, keep_error: true}
     rlap: {size: 0.0625}
-    dbm: {penalty: 3, epochs: 3}
-    mdbm: {epochs: 3}
-    das: {size: 0.0625, epochs: 3}
-    mdas: {size: 0.0625, epochs: 3}
+    dbm: {penalty: 10, epochs: 1}
+    mdbm: {rate: 0.001, epochs: 1}
+    das: {size: 0.0625, epochs: 2}
+    mdas: {size: 0.25, epochs: 2}
+
+thorough:
+  filter:
+    candidates: null
+    screen: 150
+    train_templates: 10
+    held_out_templates: 5
+    entities: 160
+    entities_of: {city: 1000, verb: 600}
+    floor: 80
+    attributes_of: {}
+  pairs: {train: 4000, dev: 400, test: 1000}
+  layer: {fixed: null, scan: 64, pairs: 200, trials: 4, mdas: {size: 0.125, epochs: 1}}
+  seeds: 3
+  saes: {size: [0.016, 0.0625, 0.25, 0.99]}
+  fit:
+    none: {}
+    full: {}
+    random: {size: [0.004, 0.016, 0.0625, 0.25]}
+    pca: {size: [0.004, 0.016, 0.0625, 0.25]}
+    sae: {size: [0.016, 0.0625, 0.25, 0.99], steps: 3000, keep_error: true}
+    rlap: {size: [0.004, 0.016, 0.0625, 0.25]}
+    dbm: {penalty: [3, 10, 30, 100], epochs: 2}
+    mdbm: {rate: [0.0001, 0.0003, 0.001, 0.003], epochs: 2}
+    das: {size: [0.004, 0.016, 0.0625, 0.25], epochs: 2}
+    mdas: {size: [0.03, 0.0625, 0.125, 0.25], epochs: 2}

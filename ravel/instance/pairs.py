@@ -25,6 +25,8 @@ SPLITS = {
     "context_test": ("train", "test"),
 }
 """The split of each one's entities, and of its templates."""
+MAX_SHARE = 0.1
+"""When sources are drawn, a value that has a larger share of the answers counts as having this one."""
 PATIENCE = 2000
 """Draws in a row that give no new pair before a split counts as exhausted."""
 COLUMNS = ["split", "attribute", "base_entity", "base_template", "base_answer", "base_value"]
@@ -106,6 +108,7 @@ class _Draw:
             self.by_template[row.template].append(row)
             self.by_value[row.value].append(row)
         self.values = list(self.by_value)
+        self.weights = [min(len(rows) / len(self.answers), MAX_SHARE) for rows in self.by_value.values()]
         has_sentences = "" in self.sentences or self.answers["entity"].isin(list(self.sentences)).any()
         self.kinds = [*self.contexts, "entity"] if has_sentences else list(self.contexts)
 
@@ -120,8 +123,8 @@ class _Draw:
         return list(found)
 
     def _pair(self, kind: str) -> tuple[str, ...] | None:
-        # The source's value is drawn first and evenly, and keeps its draw while a base is sought.
-        source = self.rng.choice(self.by_value[self.rng.choice(self.values)])
+        # The source's value is drawn first, and keeps its draw while a base is sought.
+        source = self.rng.choice(self.by_value[self.rng.choices(self.values, self.weights)[0]])
         bases = self.by_template[source.template]
         base = next((base for base in self.rng.choices(bases, k=64) if self._differ(base, source)), None)
         contexts = self.contexts.get(kind) or self.sentences.get(source.entity, []) + self.sentences.get("", [])

@@ -31,6 +31,6 @@ class PairSettings(BaseModel):
 
     model_config = ConfigDict(extra="forbid")
 
-    train: PositiveInt = 800
-    dev: PositiveInt = 150
+    train: PositiveInt = 2000
+    dev: PositiveInt = 200
     test: PositiveInt = 300

@@ -12,7 +12,7 @@ def fit(
     target: str,
     size: Size = 0.0625,
     epochs: PositiveInt = 3,
-    batch_size: PositiveInt = 64,
-    rate: PositiveFloat = 0.5,
+    batch_size: PositiveInt = 32,
+    rate: PositiveFloat = 0.7,
 ) -> Linear:
     return learn_subspace(train, target, size, multitask=False, epochs=epochs, batch_size=batch_size, rate=rate)

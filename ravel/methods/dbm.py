@@ -14,8 +14,8 @@ def fit(
     target: str,
     penalty: NonNegativeFloat = 3,
     epochs: PositiveInt = 3,
-    batch_size: PositiveInt = 64,
-    rate: PositiveFloat = 3e-3,
+    batch_size: PositiveInt = 32,
+    rate: PositiveFloat = 1e-3,
 ) -> Featurizer:
     axes = Axes(torch.ones(train.model.card.width))
     return learn_mask(

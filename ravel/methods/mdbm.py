@@ -10,7 +10,7 @@ from ravel.methods.common.masks import learn_mask
 
 
 def fit(
-    train: Interchange, target: str, epochs: PositiveInt = 3, batch_size: PositiveInt = 64, rate: PositiveFloat = 3e-3
+    train: Interchange, target: str, epochs: PositiveInt = 3, batch_size: PositiveInt = 32, rate: PositiveFloat = 1e-3
 ) -> Featurizer:
     axes = Axes(torch.ones(train.model.card.width))
     return learn_mask(axes, train, target, epochs=epochs, batch_size=batch_size, rate=rate)

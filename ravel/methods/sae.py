@@ -26,7 +26,7 @@ def fit(
     target: str,
     size: Size = 0.25,
     penalty: PositiveFloat = 10,
-    sparsity: PositiveFloat = 1,
+    sparsity: PositiveFloat = 3,
     steps: PositiveInt = 600,
     keep_error: bool = True,
 ) -> Featurizer:

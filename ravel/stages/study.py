@@ -20,7 +20,7 @@ class _Strict(BaseModel):
 class LayerSettings(_Strict):
     fixed: NonNegativeInt | None = None
     """A layer to use whatever the scan shows."""
-    scan: Annotated[int, Field(ge=2)] = 10
+    scan: Annotated[int, Field(ge=2)] = 14
     """The whole vector is swapped at this many evenly spaced layers, to find the live ones."""
     pairs: PositiveInt = 100
     """Dev pairs per attribute for the scan."""

@@ -30,8 +30,8 @@ def learn_mask(
     multitask: bool = True,
     penalty: float = 0,
     epochs: int = 3,
-    batch_size: int = 64,
-    rate: float = 3e-3,
+    batch_size: int = 32,
+    rate: float = 1e-3,
 ) -> Featurizer:
     """The featurizer with a hard mask, learned as sigmoid(m / T) while T falls from 1e-2 to 1e-7."""
     logits = torch.zeros(featurizer.mask.shape, device=train.model.device, requires_grad=True)
