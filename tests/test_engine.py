@@ -55,6 +55,17 @@ def test_both_paths_give_the_oracles_logits_and_gradients(saved, architecture, l
     assert all(not p.requires_grad and p.grad is None for p in model.network.module.parameters())
 
 
+def test_a_prompt_may_be_the_entity_alone(saved):
+    folder, module, tokenizer = saved()
+    model, pairs = ravel.load_model(folder, device="cpu"), PAIRS[:1].assign(base_template="%s", base_entity="a")
+    wanted = tiny.Oracle(module, tokenizer, 1).logits(next(pairs.itertuples()), subspace())
+    for fast in (True, False):
+        model.fast = fast
+        torch.testing.assert_close(
+            last_logits(ravel.Interchange(model, pairs, 1), subspace()), wanted, atol=2e-4, rtol=0
+        )
+
+
 def test_the_comparison_can_fail(model):
     interchange = ravel.Interchange(model, PAIRS, 1)
     assert (last_logits(interchange, subspace(0)) - last_logits(interchange, subspace(1))).abs().max() > 0.1

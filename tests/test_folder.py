@@ -162,7 +162,7 @@ def test_a_mistake_is_named_with_its_file_and_line(read, file, content, cause):
     [
         ("attributes: {Length: {}}", "unknown attribute 'Length'"),
         ("attributes: {Code: {matcher: fuzzy}}", "attributes.Code.matcher"),
-        ("attribute: {}", "attribute: Extra"),
+        ("attribute: {}", "attribute: unknown key"),
         ("attributes:\n  Code: [\n", "not valid YAML.*line 3"),
         ("!!python/object/apply:os.getcwd []", "not valid YAML"),
     ],

@@ -183,6 +183,6 @@ def test_sources_are_balanced_and_pairs_distinct_and_seeded(drawn):
     pairs, *_, again = drawn
     train = pairs[(pairs["split"] == "train") & (pairs["attribute"] == "Country")]
     assert train["source_kind"].value_counts().to_dict() == {"same": 200, "other": 200, "entity": 200}
-    assert (train["source_value"] == "China").mean() < 0.2
+    assert (train["source_value"] == "China").mean() == pytest.approx(0.1 / (0.1 + 7 * 0.05), abs=0.04)  # not 0.6
     assert not pairs.duplicated().any()
     assert again().equals(pairs) and not again(7).equals(pairs)

@@ -4,12 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from ravel.dataset.settings import DatasetSettings
-from ravel.dataset.split import SPLITS, split_tables
+from ravel.dataset.split import MIN_TEMPLATES, SPLITS, split_tables
 from ravel.errors import RavelError
 from ravel.sources.folder import BUNDLED, read_folder
 from ravel.sources.tables import Tables
-
-MIN_TEMPLATES = 4
 
 
 def build_dataset(type: str | Path, settings: DatasetSettings, seed: int) -> Tables:

@@ -7,6 +7,8 @@ from dataclasses import replace
 from ravel.sources.tables import Tables
 
 SPLITS = ("train", "dev", "test")
+MIN_TEMPLATES = 4
+"""An attribute needs this many templates in each split."""
 
 
 def split_tables(tables: Tables, seed: int) -> Tables:

@@ -3,6 +3,7 @@
 import random
 import re
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -98,7 +99,7 @@ class _Draw:
     contexts: dict[str, list[str]]
     sentences: dict[str, list[str]]
     matchers: dict[tuple[str, str], Matcher]
-    sited: Any
+    sited: Callable[[str, str], bool]
     rng: random.Random
 
     def __post_init__(self) -> None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from ravel.dataset.split import MIN_TEMPLATES, SPLITS
 from ravel.errors import RavelError
 from ravel.instance.quiz import Quiz
 from ravel.instance.settings import FilterSettings
@@ -15,8 +16,6 @@ from ravel.instance.store import AttributeReport, Selection
 from ravel.model.load import Model
 from ravel.sources.tables import Tables
 
-SPLITS = ("train", "dev", "test")
-MIN_TEMPLATES = 4
 MIN_UNCOMMON = 4
 """In each split, this many entities must have another answer than the commonest."""
 ROUNDS = ((1, 2.0, 10), (3, 1.25, 5), (None, 1.0, 0))

@@ -4,7 +4,9 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
-TemplateCount = Annotated[int, Field(ge=4)]
+from ravel.dataset.split import MIN_TEMPLATES
+
+TemplateCount = Annotated[int, Field(ge=MIN_TEMPLATES)]
 
 
 class FilterSettings(BaseModel):

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from ravel.model.runner import Runner
 from ravel.model.table import send
-from ravel.model.tree import Nodes
+from ravel.model.tree import NONE, Nodes
 
 
 class PlainRunner(Runner):
@@ -20,7 +20,7 @@ class PlainRunner(Runner):
     def logits(self, nodes: Nodes) -> Iterator[tuple[Nodes, Tensor]]:
         for part, paths, tokens, at in self._batches(nodes):
             # The donors' states come first: finding them runs the model, which must not happen inside its own hook.
-            donors = np.unique(self.tree["donor"][self.tree.lineage(part)])[1:]
+            donors = np.setdiff1d(self.tree["donor"][self.tree.lineage(part)], [NONE])
             states = self.states(donors) if len(donors) else torch.empty(0)
             edit = partial(self._edit, paths, donors, states)
             with self.network.editing(max(self.layer, 0), edit), self.network.reading(*at):

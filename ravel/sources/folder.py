@@ -7,7 +7,7 @@ import pandas as pd
 import yaml
 from pydantic import ValidationError
 
-from ravel.errors import RavelError
+from ravel.errors import RavelError, one_line
 from ravel.sources.sheet import Sheet, fold, read_sheet, read_text, tidy
 from ravel.sources.tables import AttributeSpec, Tables, TypeSpec
 
@@ -58,8 +58,7 @@ def _read_spec(path: Path) -> TypeSpec:
     except yaml.YAMLError as error:
         raise RavelError(f"{path} is not valid YAML: {tidy(str(error))}") from error
     except ValidationError as error:
-        first = error.errors()[0]
-        raise RavelError(f"{path}: {'.'.join(map(str, first['loc'])) or 'the file'}: {first['msg']}") from error
+        raise RavelError(f"{path}: {one_line(error)}") from error
 
 
 def _complete_spec(path: Path, entities: Sheet, templates: Sheet) -> TypeSpec:

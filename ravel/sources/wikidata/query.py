@@ -6,7 +6,7 @@ from typing import Literal
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
-from ravel.errors import RavelError
+from ravel.errors import RavelError, one_line
 from ravel.sources.folder import BUNDLED
 from ravel.sources.tables import TypeSpec
 
@@ -83,8 +83,7 @@ def read_query(spec: TypeSpec) -> TypeQuery:
     try:
         query = TypeQuery.model_validate(section)
     except ValidationError as error:
-        first = error.errors()[0]
-        raise RavelError(f"type.yaml: wikidata.{'.'.join(map(str, first['loc']))}: {first['msg']}") from error
+        raise RavelError(f"type.yaml: wikidata.{one_line(error)}") from error
     for attribute in [*query.attributes, *query.identity]:
         if attribute not in spec.attributes:
             known = ", ".join(spec.attributes)
