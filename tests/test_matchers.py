@@ -183,6 +183,8 @@ TABLES = {
         (' "To be Happy."', "happy", ' "To be Happy'),
         (" someone who teaches.", "teaches", " someone who teaches"),
         (" tour", "tour", " tour"),
+        (" be able to sell", "sell", " be able to sell"),
+        (" be able to sell", "able", None),
         (" to co-operate, or", "co-operate", " to co-operate"),
         (" to moves", "move", None),
         (" to quickly move", "move", None),

@@ -103,7 +103,7 @@ class Quiz:
         attribute, template, entity = question
         matcher, spec = self.matchers[attribute, template], self.spec[attribute]
         reading = matcher.read(said.text)
-        if reading is None or (len(said.tokens) == MAX_ANSWER_TOKENS and matcher.is_open(said.text)):
+        if reading is None or reading.span == said.text:  # cut off at the limit, so it could still run on
             return Reply(said.text)
         # A model that copies a word from its prompt agrees with itself and knows nothing.
         echo = spec.matcher == "consistent" and not spec.forms and names(fill(template, entity), reading.value)

@@ -9,7 +9,7 @@ from ravel.matchers.base import JOINER, QUOTE, WORD_CHARACTER, Matcher, Reading,
 _FUNCTION_WORDS = regex.compile(
     "a|an|the|this|that|these|those|some|any|all|its|their|your|one's"
     "|to|of|in|on|at|by|for|from|with|as|into|about|and|or|also"
-    "|be|is|are|was|were|been|being|will|would|can|must|should"
+    "|be|is|are|was|were|been|being|will|would|can|must|should|able|responsible"
     "|it|they|you|we|one|someone|somebody|something|who|which|when"
 )
 _NEXT_WORD = rf"[\p{{Zs}}\t]*{QUOTE}?(?P<word>\p{{L}}(?:[-‐‑_'’]?{WORD_CHARACTER})*)"
