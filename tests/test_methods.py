@@ -167,6 +167,7 @@ def test_a_loss_that_turns_nan_stops_with_its_cause(bench):
         ("mdas", {"epoch": 1}, "mdas: epoch: unknown key"),
         ("mdas", {"epochs": 0}, "epochs: Input should be greater than 0"),
         ("mdas", {"size": tiny.WIDTH + 1}, "more than the 32 features"),
+        ("sae", {"sparsity": 1e6, "steps": 100}, "no feature varies"),
         ("nowhere:fit", {}, "cannot import"),
     ],
 )

@@ -7,6 +7,7 @@ from sklearn.svm import LinearSVC
 
 from ravel.engine.featurizer import Featurizer
 from ravel.engine.interchange import Interchange
+from ravel.errors import RavelError
 from ravel.methods.common.featurizers import count
 from ravel.methods.common.labelled import labelled
 from ravel.methods.common.masks import with_mask
@@ -17,6 +18,8 @@ def classify(featurizer: Featurizer, train: Interchange, target: str, size: floa
     states, labels = labelled(train, target)
     features = featurizer.encode(states)
     spread = features.std(0)
+    if not spread.any():
+        raise RavelError(f"no feature varies over the train entities, so none can be chosen for {target}")
     x = (features - features.mean(0)) / spread.square().mean().sqrt()
     classifier = LinearSVC(penalty="l1", C=1 / penalty, tol=1e-2, max_iter=100, random_state=0)
     with warnings.catch_warnings(action="ignore"):  # the ranking settles long before the weights converge
