@@ -40,14 +40,14 @@ quick:
   fit:
     none: {}
     full: {}
-    random: {size: 0.0625}
-    pca: {size: 0.0625}
-    sae: {size: 0.25, keep_error: true}
-    rlap: {size: 0.0625}
-    dbm: {penalty: 10, epochs: 1}
-    mdbm: {rate: 0.001, epochs: 1}
-    das: {size: 0.0625, epochs: 2}
-    mdas: {size: 0.25, epochs: 2}
+    random: {size: 0.004}
+    pca: {size: 0.004}
+    sae: {size: 0.016, keep_error: true}
+    rlap: {size: 0.004}
+    dbm: {penalty: 3, epochs: 1}
+    mdbm: {rate: 0.0003, epochs: 1}
+    das: {size: 0.0625, epochs: 3}
+    mdas: {size: 0.25, epochs: 3}
 
 thorough:
   filter:
@@ -70,7 +70,7 @@ thorough:
     pca: {size: [0.004, 0.016, 0.0625, 0.25]}
     sae: {size: [0.016, 0.0625, 0.25, 0.99], steps: 3000, keep_error: true}
     rlap: {size: [0.004, 0.016, 0.0625, 0.25]}
-    dbm: {penalty: [3, 10, 30, 100], epochs: 2}
+    dbm: {penalty: [1, 3, 10, 100], epochs: 2}
     mdbm: {rate: [0.0001, 0.0003, 0.001, 0.003], epochs: 2}
-    das: {size: [0.004, 0.016, 0.0625, 0.25], epochs: 2}
-    mdas: {size: [0.03, 0.0625, 0.125, 0.25], epochs: 2}
+    das: {size: [0.004, 0.016, 0.0625, 0.25], epochs: 3}
+    mdas: {size: [0.0625, 0.125, 0.25, 0.5], epochs: 3}

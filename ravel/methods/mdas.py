@@ -10,7 +10,7 @@ from ravel.methods.common.subspace import learn_subspace
 def fit(
     train: Interchange,
     target: str,
-    size: Size = 0.0625,
+    size: Size = 0.25,
     epochs: PositiveInt = 3,
     batch_size: PositiveInt = 32,
     rate: PositiveFloat = 0.7,

@@ -19,5 +19,5 @@ def components(x: Tensor) -> Linear:
     return Linear(axes / spread, axes * spread)
 
 
-def fit(train: Interchange, target: str, size: Size = 0.0625, penalty: PositiveFloat = 10) -> Featurizer:
+def fit(train: Interchange, target: str, size: Size = 0.004, penalty: PositiveFloat = 10) -> Featurizer:
     return classify(components(activations(train)), train, target, size, penalty)

@@ -6,6 +6,6 @@ from ravel.engine.interchange import Interchange
 from ravel.methods.common.featurizers import Linear, Size, count, orthonormal
 
 
-def fit(train: Interchange, target: str, size: Size = 0.25) -> Linear:
+def fit(train: Interchange, target: str, size: Size = 0.004) -> Linear:
     width = train.model.card.width
     return Linear(orthonormal(torch.randn(count(size, width), width)).to(train.model.device))

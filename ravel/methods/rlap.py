@@ -22,7 +22,7 @@ REPLIES = 4
 
 
 def fit(
-    train: Interchange, target: str, size: Size = 0.0625, steps: PositiveInt = 200, rate: PositiveFloat = 0.3
+    train: Interchange, target: str, size: Size = 0.004, steps: PositiveInt = 200, rate: PositiveFloat = 0.3
 ) -> Linear:
     x, labels = labelled(train, target)
     return Linear(erase(x, labels, count(size, x.shape[1]), steps, rate))

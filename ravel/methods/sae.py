@@ -24,7 +24,7 @@ _trained: WeakKeyDictionary[Interchange, dict[tuple[float, ...], Autoencoder]] =
 def fit(
     train: Interchange,
     target: str,
-    size: Size = 0.25,
+    size: Size = 0.016,
     penalty: PositiveFloat = 10,
     sparsity: PositiveFloat = 3,
     steps: PositiveInt = 600,
