@@ -1,5 +1,5 @@
-# A stage depends on the modules that shape its results. Those that only read settings, write files or show progress
-# are left out, as is `hardware`, which changes speed alone.
+# A stage depends on the modules that shape its results. Those that only check settings, write files or show progress
+# are left out, as is `hardware`, which changes speed and at most rounding.
 stages:
   model:
     cmd: python -m pipeline.model
@@ -37,6 +37,8 @@ stages:
         - ravel/instance/prompts.py
         - ravel/instance/quiz.py
         - ravel/instance/select.py
+        - ravel/instance/settings.py
+        - ravel/instance/store.py
         - ravel/stages/filter.py
       outs:
         - data/answers/${item}
@@ -54,6 +56,8 @@ stages:
         - ravel/instance/prompts.py
         - ravel/instance/quiz.py
         - ravel/instance/pairs.py
+        - ravel/instance/settings.py
+        - ravel/instance/store.py
         - ravel/stages/pairs.py
       outs:
         - data/instance/${item}
@@ -71,6 +75,8 @@ stages:
         - ravel/methods/common
         - ravel/methods/full.py
         - ravel/methods/mdas.py
+        - ravel/methods/registry.py
+        - ravel/stages/loading.py
         - ravel/stages/layer.py
       outs:
         - data/layer/${item}
@@ -90,6 +96,8 @@ stages:
       - ravel/methods/common
       - ravel/methods/${item.method}.py
       - ravel/scores/sweep.py
+      - ravel/methods/registry.py
+      - ravel/stages/loading.py
       - ravel/stages/fit.py
     outs:
       - data/featurizers/${item.type}/${item.method}
@@ -107,6 +115,7 @@ stages:
       - ravel/engine
       - ravel/methods/common
       - ravel/scores/outcomes.py
+      - ravel/stages/loading.py
       - ravel/stages/score.py
     outs:
       - data/scores/${item.type}/${item.method}
@@ -127,6 +136,7 @@ stages:
       - ravel/methods
       - ravel/scores/sweep.py
       - ravel/scores/outcomes.py
+      - ravel/stages/loading.py
       - ravel/stages/own.py
     outs:
       - data/scores/${item.type}/${item.name}
@@ -147,6 +157,8 @@ stages:
         - ravel/methods/pretrained_formats.py
         - ravel/scores/sweep.py
         - ravel/scores/outcomes.py
+        - ravel/methods/registry.py
+        - ravel/stages/loading.py
         - ravel/stages/saes.py
       outs:
         - data/scores/${item}/saes

@@ -1,7 +1,7 @@
 """An instance's files."""
 
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 import pandas as pd
 from pydantic import BaseModel
@@ -23,7 +23,7 @@ class AttributeReport(BaseModel):
 class Selection(BaseModel):
     """The account of the accuracy filter."""
 
-    format: int = 1
+    format: Literal[1] = 1
     model: ModelCard
     candidates: int
     entities: int
