@@ -1,5 +1,4 @@
-from ravel.stages.report import run
-
 from pipeline.params import main
+from ravel.stages.report import run
 
 main(run)
