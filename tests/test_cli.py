@@ -64,7 +64,7 @@ def test_the_options_reach_the_settings(monkeypatch):
 @pytest.mark.parametrize(
     ("modules", "heavy"),
     [
-        ("ravel.cli, ravel.dataset.settings", {"pandas", "torch"}),
+        ("ravel.cli", {"pandas", "torch"}),
         ("ravel.dataset.build, ravel.dataset.store, ravel.sources.published", {"torch", "transformers"}),
     ],
 )

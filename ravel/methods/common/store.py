@@ -45,6 +45,7 @@ def load_featurizer(folder: str | Path, model: Model) -> Featurizer:
     except (OSError, ValidationError, SafetensorError) as error:
         raise RavelError(f"{folder} holds no whole featurizer: {str(error).splitlines()[0]}") from None
     model.card.check_same(header.model, f"the featurizer in {folder}")
-    featurizer = KINDS[header.kind](**tensors, **header.settings)
+    # The file's own memory is unaligned, which sends products to kernels that round differently.
+    featurizer = KINDS[header.kind](**{name: tensor.clone() for name, tensor in tensors.items()}, **header.settings)
     featurizer.layer = header.layer
     return featurizer
