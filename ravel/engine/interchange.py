@@ -66,6 +66,10 @@ class Interchange:
         found = self._matches(featurizer, self.pairs[["base_answer", "source_answer"]].to_numpy())
         return pd.DataFrame(found, self.pairs.index, ["stayed", "moved"])
 
+    def hits_in(self, outcomes: pd.DataFrame, target: str) -> NDArray[np.bool_]:
+        """The hits for `target`, read from the result of `outcomes`."""
+        return np.where(self.is_target(target), outcomes["moved"], outcomes["stayed"])
+
     def generate(self, featurizer: Featurizer, tokens: int = 8, rows: np.ndarray | None = None) -> list[str]:
         """The first tokens of the greedy continuation, for each pair or for those at the positions `rows`."""
         rows = np.arange(len(self.pairs)) if rows is None else rows

@@ -12,7 +12,7 @@ import pandas as pd
 
 from ravel.errors import RavelError
 from ravel.instance.prompts import has_site, names
-from ravel.instance.quiz import template_matchers
+from ravel.instance.quiz import listed_values, template_matchers
 from ravel.instance.settings import PairSettings
 from ravel.matchers import Matcher
 from ravel.model.text import Tokenizer
@@ -63,7 +63,7 @@ def _unambiguous(answers: pd.DataFrame, tables: Tables, matchers: dict[tuple[str
     keys = ["attribute", "template", "value"]
     spellings = answers.value_counts([*keys, "answer"], sort=False).sort_values(ascending=False, kind="stable")
     answers = answers.merge(spellings.groupby(level=keys).head(1).index.to_frame(index=False))
-    listed = tables.entities.explode("values").dropna(subset="values").groupby("attribute")["values"].unique()
+    listed = listed_values(tables)
     kept = []
     for (attribute, template), rows in answers.groupby(["attribute", "template"], sort=False):
         spans = rows["answer"].str.strip().str.casefold()

@@ -28,9 +28,14 @@ class Reply(NamedTuple):
     value: str | None = None
 
 
+def listed_values(tables: Tables) -> pd.Series:
+    """The distinct values of each attribute that has any."""
+    return tables.entities.explode("values").dropna(subset="values").groupby("attribute")["values"].unique()
+
+
 def template_matchers(tables: Tables) -> dict[tuple[str, str], Matcher]:
     """The matcher of each attribute and template."""
-    values = tables.entities.explode("values").dropna(subset="values").groupby("attribute")["values"].unique()
+    values = listed_values(tables)
     make = cache(lambda name, form: make_matcher(tables.spec.attributes[name], values.get(name, []), form or None))
     asking = tables.templates.dropna(subset="attribute").fillna({"form": ""})
     return {(row.attribute, row.template): make(row.attribute, row.form) for row in asking.itertuples()}

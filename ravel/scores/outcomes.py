@@ -16,7 +16,7 @@ def evaluate(fitted: Fitted, test: Interchange, trials: pd.DataFrame) -> Results
     outcomes, features, examples = [], [], {}
     for (target, seed), featurizer in track(list(fitted.items()), "Scoring"):
         found = test.outcomes(featurizer)
-        hit = np.where(test.is_target(target), found["moved"], found["stayed"])
+        hit = test.hits_in(found, target)
         outcomes.append(
             test.pairs[KEPT].join(found).assign(target=target, seed=seed, hit=hit).reset_index(names="pair")
         )

@@ -62,8 +62,5 @@ def live_layers(curve: pd.DataFrame) -> list[int]:
 def _whole_vector(model: Model, pairs: pd.DataFrame, layer: int) -> dict[str, object]:
     dev = Interchange(model, pairs, layer)
     outcomes = dev.outcomes(fit("full", dev, dev.attributes[0]))
-    scores = [
-        score(np.where(dev.is_target(target), outcomes["moved"], outcomes["stayed"]), dev.attributes, target)
-        for target in np.unique(dev.attributes)
-    ]
+    scores = [score(dev.hits_in(outcomes, target), dev.attributes, target) for target in np.unique(dev.attributes)]
     return {"method": "full", "layer": layer, **pd.DataFrame(scores).mean()}
