@@ -1,5 +1,6 @@
 """Run a stage with the settings in `params.yaml` and the arguments of the command line."""
 
+import gc
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -22,3 +23,4 @@ def main(stage: Callable[..., None]) -> None:
         stage(study, *sys.argv[1:])
     except (RavelError, OSError) as error:
         sys.exit(f"error: {error}")
+    gc.freeze()  # spares a search of every object on the way out

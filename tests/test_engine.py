@@ -21,9 +21,9 @@ def subspace(seed=0):
 
 def last_logits(interchange, featurizer):
     interchange._use(featurizer)
-    nodes, back = np.unique(interchange._ends, return_inverse=True)
+    nodes, back = np.unique(interchange.forest.ends, return_inverse=True)
     with torch.no_grad():
-        return torch.cat([logits for _, logits in interchange.runner.logits(nodes)])[back]
+        return torch.cat([logits for _, logits in interchange.forest.runner.logits(nodes)])[back]
 
 
 @pytest.mark.parametrize("layer", [0, 2, tiny.DEPTH - 1])
@@ -115,7 +115,7 @@ def test_a_small_budget_changes_no_result(saved):
     torch.testing.assert_close(fits[0].read, fits[1].read, atol=1e-3, rtol=0)
     kept = [
         sum(column.nbytes for table in (r._lower, r._upper, r._states) for column in table.columns.values())
-        for r in (tight.runner, roomy.runner)
+        for r in (tight.forest.runner, roomy.forest.runner)
     ]
     assert kept[0] <= tight.model.budget.memory < kept[1]
 

@@ -122,13 +122,13 @@ def test_a_fresh_probe_is_near_chance_after_rlap_erases_its_subspace(width, rank
 
 def test_the_sae_reconstructs_and_can_drop_its_error(bench, fitted):
     train, test, _ = bench()
-    sae, x = fitted("sae"), train.states(train.sites)
+    sae, x = fitted("sae"), train.states(train.forest.sites)
     quality = sae.quality(x)
     assert quality["unexplained"] < 30 and 0 < quality["active"] < len(sae.mask) / 2
     lossy = ravel.fit("sae", train, "Color", keep_error=False)
     test.hits(lossy, "Color")
-    torch.testing.assert_close(test.runner.swap(x, x), lossy.decode(lossy.encode(x)))
-    assert not torch.allclose(test.runner.swap(x, x), x)
+    torch.testing.assert_close(test.forest.runner.swap(x, x), lossy.decode(lossy.encode(x)))
+    assert not torch.allclose(test.forest.runner.swap(x, x), x)
 
 
 def test_a_users_method_runs_by_import_path_and_can_learn_its_mask(bench):

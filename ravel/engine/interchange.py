@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from ravel.engine.featurizer import Featurizer, interchange
+from ravel.engine.forest import Forest
 from ravel.engine.score import Score, score
 from ravel.errors import RavelError
 from ravel.model.card import ModelCard
@@ -31,19 +32,10 @@ class Interchange:
             model.card.check_same(ModelCard(**pairs.attrs["model"]), "this instance")
         self.model, self.pairs, self.layer = model, pairs, layer
         self.attributes = pairs["attribute"].to_numpy(str)
-        self.runner = model.runner(layer)
-        tree = self.runner.tree
-        bases = model.tokenizer.locate(pairs["base_template"], pairs["base_entity"])
-        sources = model.tokenizer.locate(pairs["source_template"], pairs["source_entity"])
-        # Nodes are run in the order of their numbers, so adding prompts in sorted order keeps relatives together.
-        self.sites, self.donors, self._ends = np.empty((3, len(pairs)), np.int64)
-        for i in sorted(range(len(pairs)), key=sources.__getitem__):
-            self.donors[i] = tree.add(sources[i].tokens[: sources[i].site + 1])
-        for i in sorted(range(len(pairs)), key=bases.__getitem__):
-            tokens, site, _ = bases[i]
-            self.sites[i] = node = tree.add(tokens[: site + 1])
-            self._ends[i] = tree.add(tokens[site + 1 :], tree.fork(node, int(self.donors[i])))
-        self._costs = tree["depth"][self._ends] - tree["depth"][self.sites] + 8
+
+    @cached_property
+    def forest(self) -> Forest:
+        return Forest(self.model, self.pairs, self.layer)
 
     def expected(self, target: str) -> NDArray[np.object_]:
         """The answer that each pair should give when `target` is swapped."""
@@ -77,44 +69,34 @@ class Interchange:
         return [said[row] for row in rows.tolist()]
 
     def states(self, nodes: np.ndarray) -> Tensor:
-        """The layer's output, in float32, at some of `sites` and `donors`."""
-        parts = batches(self.runner.tree["depth"][nodes] + 1, self.runner.room)
-        states = [self.runner.recovering(partial(self.runner.states, nodes[part])) for part in parts]
+        """The layer's output, in float32, at some of the forest's `sites` and `donors`."""
+        runner = self.forest.runner
+        parts = batches(runner.tree["depth"][nodes] + 1, runner.room)
+        states = [runner.recovering(partial(runner.states, nodes[part])) for part in parts]
         return torch.cat(states).to(self.model.device, torch.float32)
 
     def backward(self, featurizer: Featurizer, target: str, rows: np.ndarray, weights: np.ndarray) -> Tensor:
         """Back-propagate the weighted sum, over some pairs, of the expected answer's cross-entropy."""
         self._use(featurizer)
-        steps = [self._steps[int(moves)][row] for row, moves in zip(rows, self.attributes[rows] == target, strict=True)]
+        moving = self.attributes[rows] == target
+        steps = [self.forest.steps[int(moves)][row] for row, moves in zip(rows, moving, strict=True)]
         nodes, labels = np.concatenate(steps).T
         shares = np.repeat(weights, [len(step) for step in steps]).astype(np.float32)
         total = torch.zeros((), device=self.model.device)
-        for part, logits in self.runner.logits(np.unique(nodes)):
-            mine, device = np.isin(nodes, part), logits.device
-            at = send(part.searchsorted(nodes[mine]) * logits.shape[1] + labels[mine], device)
-            loss = -logits.log_softmax(1).flatten().gather(0, at).float() @ send(shares[mine], device)
-            loss.backward(retain_graph=True)  # the featurizer's own graph serves every pass
-            total += loss.detach().to(total.device)
+        for part, logits in self.forest.runner.logits(np.unique(nodes)):
+            mine = np.isin(nodes, part)
+            terms = part.searchsorted(nodes[mine]), labels[mine], shares[mine]
+            loss, slope = _cross_entropy(logits.detach(), *(send(term, logits.device) for term in terms))
+            logits.backward(slope, retain_graph=True)  # the featurizer's own graph serves every pass
+            total += loss.to(total.device)
         return total
-
-    @cached_property
-    def _steps(self) -> list[list[np.ndarray]]:
-        """For the base answers, then the source answers, per pair: rows of a node and the token due after it."""
-        prompts = list(map(fill, self.pairs["base_template"], self.pairs["base_entity"]))
-        add = self.runner.tree.add
-        return [
-            [
-                np.array([(add(answer[:i], end), token) for i, token in enumerate(answer)])
-                for end, answer in zip(self._ends.tolist(), self.model.tokenizer.answers(prompts, texts), strict=True)
-            ]
-            for texts in (self.pairs["base_answer"].tolist(), self.pairs["source_answer"].tolist())
-        ]
 
     def _use(self, featurizer: Featurizer) -> None:
         if (layer := getattr(featurizer, "layer", self.layer)) != self.layer:
             raise RavelError(f"the featurizer is for layer {layer}, and these pairs are at layer {self.layer}")
-        self.runner.forget()
-        self.runner.swap = partial(interchange, featurizer, keep_error=getattr(featurizer, "keep_error", True))
+        runner = self.forest.runner
+        runner.forget()
+        runner.swap = partial(interchange, featurizer, keep_error=getattr(featurizer, "keep_error", True))
 
     def _matches(self, featurizer: Featurizer, answers: np.ndarray) -> NDArray[np.bool_]:
         """Compare each pair's continuation with its row of answers, stopping at the first token that settles it."""
@@ -130,13 +112,23 @@ class Interchange:
     def _continue(
         self, featurizer: Featurizer, rows: np.ndarray, is_open: Callable[[int, str], bool], limit: int
     ) -> dict[int, str]:
-        rows = rows[self._ends[rows].argsort(kind="stable")]
+        forest = self.forest
+        rows = rows[forest.ends[rows].argsort(kind="stable")]
         said: dict[int, Continuation] = {}
-        for part in batches(self._costs[rows], 3 * self.runner.room):
+        for part in batches(forest.costs[rows], 3 * forest.runner.room):
             self._use(featurizer)
-            ends = dict(zip(rows[part].tolist(), self._ends[rows[part]].tolist(), strict=True))
-            said |= continue_greedily(self.runner, self.model.tokenizer, ends, is_open, limit)
+            ends = dict(zip(rows[part].tolist(), forest.ends[rows[part]].tolist(), strict=True))
+            said |= continue_greedily(forest.runner, self.model.tokenizer, ends, is_open, limit)
         return {row: continuation.text for row, continuation in said.items()}
+
+
+def _cross_entropy(logits: Tensor, rows: Tensor, labels: Tensor, shares: Tensor) -> tuple[Tensor, Tensor]:
+    """The weighted loss and its gradient, in one buffer of the logits' size where autograd would take three."""
+    logs = logits.log_softmax(1)
+    loss = -logs[rows, labels].float() @ shares
+    weights = shares.new_zeros(len(logits)).index_add_(0, rows, shares)
+    slope = logs.exp_().index_put_((rows, labels), -(shares / weights[rows]).to(logs), accumulate=True)
+    return loss, slope.mul_(weights[:, None].to(logs))
 
 
 def _says(text: str, answer: str) -> bool:
@@ -151,3 +143,5 @@ def _check(pairs: pd.DataFrame) -> None:
     for column in COLUMNS:
         if not all(isinstance(cell, str) and cell for cell in pairs[column].tolist()):
             raise RavelError(f"the pairs' column {column} has a cell that is empty or not text")
+    for template in {*pairs["base_template"].unique(), *pairs["source_template"].unique()}:
+        fill(template, "")

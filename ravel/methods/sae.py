@@ -46,8 +46,10 @@ def _autoencoder(train: Interchange, sparsity: float, steps: int, keep_error: bo
     optimizer = torch.optim.Adam([encoder, bias, decoder], fused=True)
     for step in track(range(steps), "Training the autoencoder"):
         batch = x[torch.randint(len(x), (BATCH,))]
-        active = (batch @ encoder + bias).relu()
-        loss = (active @ decoder - batch).square().sum() + sparsity * active.sum(0) @ decoder.norm(dim=1)
+        with torch.autocast(x.device.type, torch.bfloat16, enabled=train.model.card.dtype == "bfloat16"):
+            active = torch.addmm(bias, batch, encoder).relu()
+            rebuilt = active @ decoder
+        loss = (rebuilt - batch).square().sum() + sparsity * active.sum(0).float() @ decoder.norm(dim=1)
         optimizer.zero_grad()
         (loss / BATCH).backward()
         optimizer.param_groups[0]["lr"] = 0.1 / x.shape[1] ** 0.5 * min(1, 3 * (1 - step / steps))

@@ -9,7 +9,6 @@ import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import pad
-from transformers import AttentionInterface
 
 from ravel.model.surgery import Stop, replaced
 from ravel.model.table import Table, send
@@ -20,7 +19,10 @@ TILE = 32
 
 _NAME = "ravel_tree"
 _current: ContextVar["TreeAttention"] = ContextVar(_NAME)
-AttentionInterface.register(_NAME, lambda *args, **kwargs: _current.get()(*args, **kwargs))
+
+
+def _attention(*args: Any, **kwargs: Any) -> tuple[Tensor, None]:
+    return _current.get()(*args, **kwargs)
 
 
 class TreeAttention:
@@ -52,6 +54,9 @@ class TreeAttention:
 
     @contextmanager
     def installed(self, config: Any) -> Iterator[None]:
+        from transformers import AttentionInterface
+
+        AttentionInterface.register(_NAME, _attention)
         token = _current.set(self)
         try:
             with replaced(config, "_attn_implementation_internal", _NAME):

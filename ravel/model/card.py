@@ -38,6 +38,10 @@ class ModelCard(BaseModel):
     def read(cls, path: Path) -> Self:
         return cls.model_validate_json(path.read_bytes())
 
+    def is_current(self) -> bool:
+        """A commit on the hub never changes, but a folder can."""
+        return not Path(self.name).is_dir() or _digest(Path(self.name)) == self.revision
+
     def check_layer(self, layer: int) -> None:
         if not 0 <= layer < self.depth:
             raise RavelError(f"layer {layer} is not in {self.name}, whose layers are 0 to {self.depth - 1}")

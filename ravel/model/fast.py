@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 
 import numpy as np
 import torch
@@ -79,32 +79,39 @@ class FastRunner(Runner):
             return
         self._check_length(wanted)
         for part in self._passes(np.union1d(self._lower.missing(self.tree.lineage(wanted)), wanted)):
-            with TreeAttention(self._lower, part).installed(self.network.config):
-                hidden = self.network.output_of(self.layer, **self._inputs(part))[0]
             rows = np.flatnonzero(np.isin(part, wanted))
-            if len(rows):
-                slots = self._states.assign(part[rows])
-                self._states.write(0, send(slots, hidden.device), hidden[send(rows, hidden.device)])
+            with self._pass(self._lower, part, self.layer, rows):
+                hidden = self.network.output_of(self.layer, **self._inputs(part))[0]
+                if len(rows):
+                    slots = self._states.assign(part[rows])
+                    self._states.write(0, send(slots, hidden.device), hidden[send(rows, hidden.device)])
 
     def _kept(self, nodes: Nodes) -> Tensor:
         states = self._states.columns[0]
         return states.index_select(0, send(self._states.slots(nodes), states.device))
 
     def _run_upper(self, nodes: Nodes, read: Nodes) -> Tensor | None:
-        """One pass, and its logits at the positions `read`. With none to read, it ends at the last keys and values."""
-        network, rows = self.network, send(read, self.network.head.weight.device)
-        attention = TreeAttention(self._upper, nodes, stop_at=None if len(read) else len(network.blocks) - 1)
-        with ExitStack() as stack, suppress(Stop):
+        """One pass, and its logits at the positions `read`, if there are any."""
+        network, last = self.network, len(self.network.blocks) - 1
+        with ExitStack() as stack:
+            attention = stack.enter_context(self._pass(self._upper, nodes, last, read))
             if self.layer >= 0:
                 hidden = self._patched(self._kept(self.tree["twin"][nodes]), nodes, self._kept)
                 stack.enter_context(network.starting_after(self.layer, hidden[None]))
-            for change in (attention.installed(network.config), network.pruning(rows), network.reading(0, rows)):
-                stack.enter_context(change)
+            stack.enter_context(network.reading(0, send(read, network.head.weight.device)))
             logits = network(**self._inputs(nodes)).squeeze(0)
-            if attention.calls != len(network.blocks) - 1 - self.layer:
+            if attention.calls != last - self.layer:
                 raise NotImplementedError("its blocks do not all attend through the attention interface")
             return logits if len(read) else None
         return None
+
+    @contextmanager
+    def _pass(self, table: Table, nodes: Nodes, last: int, read: Nodes) -> Iterator[TreeAttention]:
+        """Ready the model for nodes of which only `read` are needed past block `last`'s keys and values."""
+        network, attention = self.network, TreeAttention(table, nodes, stop_at=None if len(read) else last)
+        with attention.installed(network.config), network.tuned(), suppress(Stop):
+            with network.pruning(last, send(read, network.device)) if len(read) else nullcontext():
+                yield attention
 
     def _inputs(self, nodes: Nodes) -> dict[str, Tensor]:
         tokens, depths = (send(self.tree[field][nodes][None], self.network.device) for field in ("token", "depth"))

@@ -1,15 +1,15 @@
-"""Load a model onto the best device, and find out whether the fast path gives its logits."""
+"""A model on the best device, loaded when first needed, and whether the fast path gives its logits."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import psutil
 import torch
-from transformers import AutoModelForCausalLM
-from transformers.utils.logging import disable_progress_bar
 
 from ravel.errors import RavelError
 from ravel.model.card import Dtype, ModelCard, ModelSettings, explained, resolve
@@ -25,15 +25,37 @@ log = logging.getLogger(__name__)
 @dataclass
 class Model:
     card: ModelCard
-    network: Network
-    tokenizer: Tokenizer
-    budget: Budget
-    fast: bool
-    """Whether the fast path is used. Set it to False to force the plain one."""
+    device: torch.device
+    """Where featurizers live, and the first of the model's devices."""
+    load: Callable[[], Any]
+    """Gives the Hugging Face module."""
+    memory_gb: float | None = None
 
-    @property
-    def device(self) -> torch.device:
-        return self.network.device
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        return Tokenizer.load(self.card)
+
+    @cached_property
+    def network(self) -> Network:
+        with torch.random.fork_rng([]):  # loading may happen inside a seeded fit
+            return Network(self.load())
+
+    @cached_property
+    def budget(self) -> Budget:
+        # On a CPU, small passes stay in the cache. The total memory is read, not the free, so that runs repeat exactly.
+        devices = {weight.device for weight in self.network.module.parameters() if weight.is_cuda}
+        if devices:
+            memory, tokens = min(torch.cuda.mem_get_info(device)[0] for device in devices) // 3, 4096
+        else:
+            memory, tokens = min(psutil.virtual_memory().total // 8, 2 << 30), 1024
+        return Budget(memory if self.memory_gb is None else int(self.memory_gb * (1 << 30)), tokens)
+
+    @cached_property
+    def fast(self) -> bool:
+        """Whether the fast path is used. Set it to False to force the plain one."""
+        if fault := _fast_path_fault(self.network, self.budget):
+            log.warning("%s runs on the plain path, which is slower: %s", self.card.name, fault)
+        return not fault
 
     def runner(self, layer: int = -1) -> Runner:
         """A runner with an empty tree. The default layer is for trees without forks."""
@@ -53,16 +75,31 @@ def load_model(
     `device` is "cpu", one device such as "cuda:1", or "auto" for as many GPUs as the model needs, if there are any.
     `memory_gb` bounds the state that one `Interchange` keeps.
     """
-    card = resolve(ModelSettings(name=str(name), revision=revision, dtype=dtype))
-    disable_progress_bar()
+    model = open_model(resolve(ModelSettings(name=str(name), revision=revision, dtype=dtype)), device, memory_gb)
+    model.tokenizer, model.runner()
+    return model
+
+
+def open_model(card: ModelCard, device: str = "auto", memory_gb: float | None = None) -> Model:
+    """The model of a card. Nothing is read until something needs it."""
+    if device == "auto" and torch.cuda.device_count() > 1:
+        return Model(card, torch.device("cuda:0"), partial(_pretrained, card, "balanced"), memory_gb)
     if device == "auto":
-        device = "balanced" if torch.cuda.device_count() > 1 else "cuda" if torch.cuda.is_available() else "cpu"
+        device = "cuda:0" if torch.cuda.is_available() else "cpu"
+    return Model(card, torch.device(device), partial(_pretrained, card, None if device == "cpu" else device), memory_gb)
+
+
+def _pretrained(card: ModelCard, device_map: str | None) -> Any:
+    from transformers import AutoModelForCausalLM
+    from transformers.utils.logging import disable_progress_bar
+
+    disable_progress_bar()
     with explained(card.name):
         loaded: Any = AutoModelForCausalLM.from_pretrained(
             card.name,
             revision=card.revision,
             dtype=getattr(torch, card.dtype),
-            device_map=None if device == "cpu" else device,
+            device_map=device_map,
             use_safetensors=True,
             trust_remote_code=False,
             output_loading_info=True,
@@ -70,28 +107,7 @@ def load_model(
     module, report = loaded
     if missing := report["missing_keys"]:
         raise RavelError(f"{card.name} has no weights for {min(missing)}, so it is not a whole causal language model")
-    return assemble(card, module, Tokenizer.load(card), memory_gb)
-
-
-def assemble(card: ModelCard, module: Any, tokenizer: Tokenizer, memory_gb: float | None = None) -> Model:
-    """A `Model` from a Hugging Face module that is already in memory."""
-    if getattr(module.config.get_text_config(), "attn_logit_softcapping", None):
-        module.set_attn_implementation("eager")  # the default kernel leaves the cap out
-    network = Network(module)
-    budget = _budget(network.device, memory_gb)
-    fault = _fast_path_fault(network, budget)
-    if fault:
-        log.warning("%s runs on the plain path, which is slower: %s", card.name, fault)
-    return Model(card, network, tokenizer, budget, fast=not fault)
-
-
-def _budget(device: torch.device, memory_gb: float | None) -> Budget:
-    # On a CPU, small passes stay in the cache. The total memory is read, not the free, so that runs repeat exactly.
-    if device.type == "cuda":
-        memory, tokens = torch.cuda.mem_get_info(device)[0] // 3, 4096
-    else:
-        memory, tokens = min(psutil.virtual_memory().total // 8, 2 << 30), 1024
-    return Budget(memory if memory_gb is None else int(memory_gb * (1 << 30)), tokens)
+    return module
 
 
 @torch.no_grad()

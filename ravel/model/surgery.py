@@ -2,10 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+
+from ravel.model.kernels import cpu_kernels
+
+_BY_POSITION = {"mlp", "self_attn.q_proj", "self_attn.o_proj"}
+"""The parts of a block whose result at one position no other position of that block reads."""
 
 
 class Stop(Exception):
@@ -31,10 +37,13 @@ class Network:
     def __init__(self, module: Any) -> None:
         self.module = module.eval().requires_grad_(False)
         self.config = module.config.get_text_config()
+        if getattr(self.config, "attn_logit_softcapping", None):
+            module.set_attn_implementation("eager")  # the default kernel leaves the cap out
         lists = (m for m in module.modules() if isinstance(m, nn.ModuleList))
         self.blocks = max(lists, key=lambda blocks: sum(p.numel() for p in blocks.parameters()))
         self.head: nn.Linear = module.get_output_embeddings()
         self.device: torch.device = module.get_input_embeddings().weight.device
+        self._kernels = cpu_kernels(module)
         outputs = []
         with self.blocks[0].register_forward_hook(lambda _, __, output: outputs.append(output)):
             self(torch.zeros(1, 2, dtype=torch.long, device=self.device))
@@ -72,18 +81,20 @@ class Network:
         """Apply the head to `hidden[index]` only, which gives logits of the shape (1, rows, vocabulary)."""
         return self.head.register_forward_pre_hook(lambda _, inputs: inputs[0][index][None])
 
-    def pruning(self, rows: Tensor) -> ExitStack:
-        """Run the last block's MLP at some positions only. No later block attends to the others."""
-        mlp: Any = getattr(self.blocks[-1], "mlp", None)
-        if mlp is None:
-            return ExitStack()
-        whole = mlp.forward
+    def pruning(self, layer: int, rows: Tensor) -> ExitStack:
+        """Have a block compute its output at some positions only. Its keys and values stay whole."""
 
-        def pruned(hidden: Tensor) -> Tensor:
+        def pruned(whole: Callable[[Tensor], Tensor], hidden: Tensor) -> Tensor:
             at = rows.to(hidden.device)
-            return torch.zeros_like(hidden).index_copy(-2, at, whole(hidden.index_select(-2, at)))
+            some = whole(hidden.index_select(-2, at))
+            return some.new_zeros(*hidden.shape[:-1], some.shape[-1]).index_copy_(-2, at, some)
 
-        return forwards([(mlp, pruned)])
+        parts = (part for name, part in self.blocks[layer].named_modules() if name in _BY_POSITION)
+        return forwards((part, partial(pruned, part.forward)) for part in parts)
+
+    def tuned(self) -> ExitStack:
+        """Use quicker kernels where there are any."""
+        return forwards(self._kernels)
 
 
 def forwards(changes: Iterable[tuple[nn.Module, Callable[..., Any]]]) -> ExitStack:

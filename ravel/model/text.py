@@ -4,8 +4,6 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from transformers import AutoTokenizer
-
 from ravel.errors import RavelError
 from ravel.model.card import ModelCard, explained
 
@@ -39,6 +37,8 @@ class Tokenizer:
 
     @classmethod
     def load(cls, card: ModelCard) -> "Tokenizer":
+        from transformers import AutoTokenizer
+
         with explained(card.name):
             return cls(AutoTokenizer.from_pretrained(card.name, revision=card.revision, trust_remote_code=False))
 

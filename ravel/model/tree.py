@@ -1,6 +1,6 @@
 """Token sequences as a tree, so that what they share is one node and is computed once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,6 +40,13 @@ class Tree:
                 child = self._new(token, node, twin, NONE)
             node = child
         return node
+
+    def add_all(self, sequences: Sequence[list[int]]) -> Nodes:
+        """The end of each sequence. Nodes run in the order of their numbers, so sorting keeps relatives together."""
+        ends = np.empty(len(sequences), np.int64)
+        for i in sorted(range(len(sequences)), key=sequences.__getitem__):
+            ends[i] = self.add(sequences[i])
+        return ends
 
     def fork(self, node: int, donor: int) -> int:
         token, parent, *_ = self._rows[node]

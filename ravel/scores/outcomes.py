@@ -20,7 +20,7 @@ def evaluate(fitted: Fitted, test: Interchange, trials: pd.DataFrame) -> Results
         outcomes.append(
             test.pairs[KEPT].join(found).assign(target=target, seed=seed, hit=hit).reset_index(names="pair")
         )
-        quality = featurizer.quality(test.states(np.unique(test.sites))) if isinstance(featurizer, Autoencoder) else {}
+        quality = featurizer.quality(test.states(np.unique(test.forest.sites))) if isinstance(featurizer, Autoencoder) else {}
         features.append({"target": target, "seed": seed, "layer": test.layer, "size": size_of(featurizer), **quality})
         if target not in examples:
             marked = test.pairs.assign(target=target, hit=hit, expected=test.expected(target))

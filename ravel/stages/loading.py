@@ -7,18 +7,17 @@ from ravel.engine.interchange import Interchange
 from ravel.errors import RavelError
 from ravel.files import write_text
 from ravel.instance.store import Selection, load_pairs, of_stage
-from ravel.model.load import Model, load_model
+from ravel.model.load import Model, open_model
 from ravel.stages.study import Study
 
 
 def pinned_model(study: Study) -> Model:
     card = study.card
-    model = load_model(card.name, card.dtype, revision=card.revision, **study.hardware.model_dump())
-    if model.card != card:
+    if not card.is_current():
         raise RavelError(
             f"{card.name} has changed since it was pinned; delete {study.data('model.json')} and run again"
         )
-    return model
+    return open_model(card, **study.hardware.model_dump())
 
 
 def skipped(study: Study, name: str, out: Path) -> bool:

@@ -3,7 +3,6 @@
 import warnings
 
 import torch
-from sklearn.svm import LinearSVC
 
 from ravel.engine.featurizer import Featurizer
 from ravel.engine.interchange import Interchange
@@ -15,6 +14,8 @@ from ravel.methods.common.masks import with_mask
 
 def classify(featurizer: Featurizer, train: Interchange, target: str, size: float, penalty: float) -> Featurizer:
     """Mask in the `size` features that matter most to a linear classifier of the value, with an L1 penalty."""
+    from sklearn.svm import LinearSVC
+
     states, labels = labelled(train, target)
     features = featurizer.encode(states)
     spread = features.std(0)

@@ -1,5 +1,7 @@
 """Activations labelled with an attribute's value, for the methods that never intervene while they fit."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import torch
@@ -9,17 +11,26 @@ from ravel.engine.interchange import Interchange
 from ravel.errors import RavelError
 
 PER_ENTITY = 6
+CONTEXTS = 4
+"""Prompts for each entity that has no label."""
 
 
 def _prompts(train: Interchange) -> pd.Series:
     """The entity at each distinct site, base or source."""
     entities = np.concatenate([train.pairs["base_entity"], train.pairs["source_entity"]])
-    return pd.Series(entities, np.concatenate([train.sites, train.donors])).groupby(level=0).first()
+    return pd.Series(entities, np.concatenate([train.forest.sites, train.forest.donors])).groupby(level=0).first()
 
 
 def activations(train: Interchange) -> Tensor:
-    """The state at the entity's last token in every distinct prompt of the pairs."""
-    return train.states(_prompts(train).index.to_numpy(copy=True))
+    """The state at the entity's last token in the pairs' prompts, and for other entities that the instance lists.
+
+    An instance keeps a few hundred entities. A method that needs no labels would learn those by heart.
+    """
+    others = np.repeat(json.loads(train.pairs.attrs.get("train_entities", "[]")), CONTEXTS)
+    templates = train.pairs["source_template"].sample(len(others), replace=True, random_state=0)
+    sites = train.forest.plant(templates, others.tolist())
+    sites = sites[train.forest.runner.tree["depth"][sites] > 0]  # a first token is an attention sink
+    return train.states(np.union1d(_prompts(train).index, sites))
 
 
 def labelled(train: Interchange, target: str) -> tuple[Tensor, Tensor]:

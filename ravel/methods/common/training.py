@@ -49,7 +49,7 @@ def descend(
     total = torch.zeros((), device=train.model.device)
     for step, batch in enumerate(track(steps, f"Training for {target}")):
         done = step / len(steps)
-        total += train.runner.recovering(partial(gradient, batch, done))
+        total += train.forest.runner.recovering(partial(gradient, batch, done))
         optimizer.param_groups[0]["lr"] = rate * (1 - done)
         optimizer.step()
         if (step + 1) % per_epoch == 0 and not total.isfinite():  # reading the loss makes the host wait for a GPU
