@@ -72,5 +72,5 @@ thorough:
     rlap: {size: [0.004, 0.016, 0.0625, 0.25]}
     dbm: {penalty: [1, 3, 10, 100], epochs: 2}
     mdbm: {rate: [0.0001, 0.0003, 0.001, 0.003], epochs: 2}
-    das: {size: [0.004, 0.016, 0.0625, 0.25], epochs: 3}
-    mdas: {size: [0.0625, 0.125, 0.25, 0.5], epochs: 3}
+    das: {size: [0.004, 0.016, 0.0625, 0.25], epochs: 2}
+    mdas: {size: [0.0625, 0.125, 0.25, 0.5], epochs: 2}
