@@ -47,7 +47,7 @@ stages:
     foreach: ${types}
     do:
       cmd: python -m pipeline.pairs ${item}
-      params: [seed, "${profile}.pairs"]
+      params: [seed, "${profile}.filter", "${profile}.pairs"]
       deps:
         - data/dataset/${item}
         - data/answers/${item}
@@ -76,7 +76,9 @@ stages:
         - ravel/methods/full.py
         - ravel/methods/mdas.py
         - ravel/methods/registry.py
-        - ravel/stages/loading.py
+        - ravel/stages/bench.py
+        - ravel/scores/sweep.py
+        - ravel/stages/sweeping.py
         - ravel/stages/layer.py
       outs:
         - data/layer/${item}
@@ -97,7 +99,8 @@ stages:
       - ravel/methods/${item.method}.py
       - ravel/scores/sweep.py
       - ravel/methods/registry.py
-      - ravel/stages/loading.py
+      - ravel/stages/bench.py
+      - ravel/stages/sweeping.py
       - ravel/stages/fit.py
     outs:
       - data/featurizers/${item.type}/${item.method}
@@ -115,7 +118,8 @@ stages:
       - ravel/engine
       - ravel/methods/common
       - ravel/scores/outcomes.py
-      - ravel/stages/loading.py
+      - ravel/stages/bench.py
+      - ravel/stages/sweeping.py
       - ravel/stages/score.py
     outs:
       - data/scores/${item.type}/${item.method}
@@ -136,7 +140,8 @@ stages:
       - ravel/methods
       - ravel/scores/sweep.py
       - ravel/scores/outcomes.py
-      - ravel/stages/loading.py
+      - ravel/stages/bench.py
+      - ravel/stages/sweeping.py
       - ravel/stages/own.py
     outs:
       - data/scores/${item.type}/${item.name}
@@ -158,7 +163,8 @@ stages:
         - ravel/scores/sweep.py
         - ravel/scores/outcomes.py
         - ravel/methods/registry.py
-        - ravel/stages/loading.py
+        - ravel/stages/bench.py
+        - ravel/stages/sweeping.py
         - ravel/stages/saes.py
       outs:
         - data/scores/${item}/saes

@@ -1,5 +1,6 @@
 """Files that are whole or absent, and a clear error where one is neither."""
 
+import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -41,3 +42,13 @@ def write_parquet(path: Path, table: pd.DataFrame) -> None:
 def write_text(path: Path, text: str) -> None:
     with atomic(path) as partial:
         partial.write_text(text + "\n", "utf-8")
+
+
+def digest(*paths: Path) -> str:
+    """Of the content of files, and of all files in folders. A path that does not exist adds nothing."""
+    total = hashlib.sha256()
+    for path in paths:
+        for file in filter(Path.is_file, [path, *sorted(path.rglob("*"))]):
+            with file.open("rb") as content:
+                total.update(hashlib.file_digest(content, "sha256").digest())
+    return total.hexdigest()

@@ -5,6 +5,7 @@ import pytest
 import tiny
 import torch
 from torch.nn.functional import cross_entropy
+from torch.utils._python_dispatch import TorchDispatchMode
 
 import ravel
 from ravel.engine.score import score
@@ -20,7 +21,7 @@ def subspace(seed=0):
 
 
 def last_logits(interchange, featurizer):
-    interchange._use(featurizer)
+    interchange._use(interchange._swap(featurizer))
     nodes, back = np.unique(interchange.forest.ends, return_inverse=True)
     with torch.no_grad():
         return torch.cat([logits for _, logits in interchange.forest.runner.logits(nodes)])[back]
@@ -187,3 +188,48 @@ def test_pickled_weights_are_not_loaded(saved, tmp_path):
     torch.save(module.state_dict(), tmp_path / "pytorch_model.bin")
     with pytest.raises(ravel.RavelError, match="safetensors"):
         ravel.load_model(tmp_path)
+
+
+def test_in_bfloat16_a_fit_and_its_hits_do_not_depend_on_earlier_work(saved):
+    model, pairs = ravel.load_model(saved()[0], "bfloat16", device="cpu"), tiny.make_pairs(200)
+    model.budget.tokens = 100
+    found = []
+    for earlier in ([], ["rlap", "das"]):
+        train, test = ravel.Interchange(model, pairs, 1), ravel.Interchange(model, pairs, 1)
+        for method in [*earlier, "mdas"]:
+            featurizer = ravel.fit(method, train, "Country" if method == "mdas" else "Language", size=4)
+            with test.forest.rewound():
+                said, logits = test.generate(featurizer, 4), last_logits(test, featurizer)
+        found.append((featurizer.read.tolist(), said, logits.tolist()))
+    assert found[0] == found[1]
+
+
+def test_a_training_step_reads_no_tensor_on_the_host(model):
+    """Each of these operations would make the host wait for a GPU."""
+    seen = set()
+
+    class Watch(TorchDispatchMode):
+        def __torch_dispatch__(self, op, types, args=(), kwargs=None):
+            seen.add(op.overloadpacket.__name__)
+            return op(*args, **kwargs or {})
+
+    train, featurizer = ravel.Interchange(model, PAIRS, 1), subspace()
+    featurizer.read.requires_grad_()
+    with Watch():
+        train.backward(featurizer, "Country", np.arange(8), np.ones(8))
+    assert "_log_softmax" in seen and not seen & {"_local_scalar_dense", "nonzero", "is_nonzero", "equal", "_unique2"}
+
+
+def test_unpacked_weights_give_the_same_gradient(saved, monkeypatch):
+    from ravel.model import kernels
+
+    gradients = []
+    for limit in (kernels.PACKED_BYTES, 0):
+        monkeypatch.setattr(kernels, "PACKED_BYTES", limit)
+        for architecture in ("llama", "gpt2"):
+            model, featurizer = ravel.load_model(saved(architecture)[0], device="cpu"), subspace()
+            featurizer.read.requires_grad_()
+            ravel.Interchange(model, PAIRS, 1).backward(featurizer, "Country", np.arange(8), np.ones(8))
+            gradients.append(featurizer.read.grad)
+            assert model.fast
+    torch.testing.assert_close(gradients[:2], gradients[2:], atol=1e-3, rtol=1e-3)

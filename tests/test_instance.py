@@ -13,7 +13,7 @@ import torch
 import ravel
 from ravel.dataset import DatasetSettings, build_dataset
 from ravel.instance.pairs import make_pairs
-from ravel.instance.quiz import Quiz
+from ravel.instance.quiz import Answerer, Quiz
 from ravel.instance.select import select
 from ravel.instance.settings import FilterSettings, PairSettings
 from ravel.model.text import Tokenizer
@@ -32,7 +32,7 @@ SPLITS = {
 def toy(planted_model, tmp_path_factory):
     folder = tmp_path_factory.mktemp("types") / "toy"
     planted.write_type(folder)
-    return ravel.load_model(planted_model()[0], device="cpu"), build_dataset(folder, DatasetSettings(), 0)
+    return Answerer(ravel.load_model(planted_model()[0], device="cpu")), build_dataset(folder, DatasetSettings(), 0)
 
 
 def relabel(tables, attribute, entities, values):
@@ -43,10 +43,10 @@ def relabel(tables, attribute, entities, values):
 
 
 def test_the_filter_keeps_what_is_known_and_gives_each_reason(toy):
-    model, tables = toy
+    answerer, tables = toy
     unknown = planted.ENTITIES[:20]
     answers, selection = select(
-        model, relabel(tables, "Color", unknown, ["pink"]), "toy", FilterSettings(entities=76), 0
+        answerer, relabel(tables, "Color", unknown, ["pink"]), "toy", FilterSettings(entities=76), 0
     )
     assert selection.kept == ["Color", "Shape"]
     assert "0.0% right" in selection.attributes["Size"].dropped
@@ -57,30 +57,30 @@ def test_the_filter_keeps_what_is_known_and_gives_each_reason(toy):
 
 
 def test_the_entities_never_shrink_to_save_an_attribute_but_it_can_be_pinned(toy):
-    model, tables = toy
+    answerer, tables = toy
     tables = relabel(tables, "Color", planted.ENTITIES[:40], ["pink"])
-    answers, selection = select(model, tables, "toy", FilterSettings(entities=90), 0)
+    answers, selection = select(answerer, tables, "toy", FilterSettings(entities=90), 0)
     assert answers.empty and not selection.usable
     assert re.search(r"knows too little of toy.*Color: 62\.2% right.*Use a larger model", selection.shortfall("toy"))
     answers, selection = select(
-        model, tables, "toy", FilterSettings(entities=90, attributes_of={"toy": ["Color", "Shape"]}), 0
+        answerer, tables, "toy", FilterSettings(entities=90, attributes_of={"toy": ["Color", "Shape"]}), 0
     )
     assert selection.kept == ["Color", "Shape"] and answers["entity"].nunique() == 90
 
 
 def test_an_attribute_with_one_answer_is_dropped(toy):
-    model, tables = toy
+    answerer, tables = toy
     others = [entity for entity in planted.ENTITIES if planted.value(entity, "Color")]
     tables = replace(tables, entities=tables.entities[~tables.entities["entity"].isin(others)])
-    _, selection = select(model, tables, "toy", FilterSettings(entities=24), 0)
+    _, selection = select(answerer, tables, "toy", FilterSettings(entities=24), 0)
     assert "too few distinct answers" in selection.attributes["Color"].dropped
 
 
 def test_a_consistent_attribute_takes_the_models_own_answers(toy):
-    model, tables = toy
+    answerer, tables = toy
     spec = TypeSpec(attributes=tables.spec.attributes | {"Color": AttributeSpec(matcher="consistent")})
     tables = replace(relabel(tables, "Color", planted.ENTITIES, []), spec=spec)
-    answers, _ = select(model, tables, "toy", FilterSettings(entities=90), 0)
+    answers, _ = select(answerer, tables, "toy", FilterSettings(entities=90), 0)
     for row in answers[answers["attribute"] == "Color"].itertuples():
         assert row.accepted == [planted.ANSWERS["Color"][planted.value(row.entity, "Color")]]
 
@@ -89,7 +89,7 @@ def test_answers_are_what_generate_gives():
     model = ravel.load_model("HuggingFaceTB/SmolLM2-135M", "float32", device="cpu")
     tables = build_dataset("city", DatasetSettings(), 0)
     templates = tables.templates.dropna(subset="attribute").groupby("attribute").head(1)
-    quiz = Quiz(model, tables)
+    quiz = Quiz(Answerer(model), tables)
     grid = quiz.ask(templates, ["Osaka", "São Paulo"]).dropna(subset="said")
     assert model.fast and grid["correct"].sum() >= 4
     for row in grid.itertuples():

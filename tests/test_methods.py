@@ -16,7 +16,7 @@ from ravel.engine.featurizer import interchange
 from ravel.methods import pca, rlap
 from ravel.methods.common.featurizers import Axes
 from ravel.methods.registry import METHODS
-from ravel.scores.sweep import sweep
+from ravel.scores.sweep import choose, trial
 
 
 @pytest.fixture(scope="module")
@@ -122,7 +122,7 @@ def test_a_fresh_probe_is_near_chance_after_rlap_erases_its_subspace(width, rank
 
 def test_the_sae_reconstructs_and_can_drop_its_error(bench, fitted):
     train, test, _ = bench()
-    sae, x = fitted("sae"), train.states(train.forest.sites)
+    sae, x = fitted("sae"), train.forest.states(train.forest.sites)
     quality = sae.quality(x)
     assert quality["unexplained"] < 30 and 0 < quality["active"] < len(sae.mask) / 2
     lossy = ravel.fit("sae", train, "Color", keep_error=False)
@@ -139,16 +139,16 @@ def test_a_users_method_runs_by_import_path_and_can_learn_its_mask(bench):
 
 
 def test_a_sweep_chooses_on_dev_and_never_an_empty_mask(bench):
-    train, dev, _ = bench(rotated=False)
-
-    def first(train, target, size=0):
-        return Axes((torch.arange(planted.WIDTH) < size).float())
-
-    fitted, trials = sweep(first, {"size": [0, 4, 8]}, train, dev, [0, 1])
+    dev = bench(rotated=False)[1]
+    rows = [
+        trial(Axes((torch.arange(planted.WIDTH) < size).float()), target, {"size": size}, dev)
+        for target in ("Color", "Shape")
+        for size in (0, 4, 8)
+    ]
+    trials = choose("first", rows)
     assert trials[trials["chosen"]].set_index("target")["size"].to_dict() == {"Color": 4, "Shape": 8}
-    assert sorted(fitted) == [("Color", 0), ("Color", 1), ("Shape", 0), ("Shape", 1)]
     with pytest.raises(ravel.RavelError, match="chose no feature"):
-        sweep(first, {}, train, dev, [0])
+        choose("first", rows[:1])
 
 
 def test_a_loss_that_turns_nan_stops_with_its_cause(bench):
@@ -158,6 +158,8 @@ def test_a_loss_that_turns_nan_stops_with_its_cause(bench):
 
     with pytest.raises(ravel.RavelError, match="became nan in epoch 1"):
         ravel.learn_mask(Broken(torch.ones(planted.WIDTH)), bench()[0], "Color")
+    with pytest.raises(ravel.RavelError, match="logits are NaN"):
+        bench()[1].hits(Broken(torch.ones(planted.WIDTH)), "Color")
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,8 @@ from ravel.instance.store import AttributeReport, Selection
 from ravel.report.render import render
 from ravel.report.tables import OVERALL, TypeRun, inert, score_tables
 from ravel.scores.outcomes import evaluate
-from ravel.scores.sweep import sweep
+from ravel.scores.results import Results
+from ravel.scores.sweep import choose, trial
 
 NASTY = {"Country": "=1+1", "Language": "<script>|50%_$x$"}
 
@@ -22,9 +23,10 @@ def runs(model):
     pairs = pairs.replace({name: ("<script>", "=1+1")[i % 2] for i, name in enumerate(tiny.ENTITIES[:6])})
     test = ravel.Interchange(model, pairs.assign(split=["entity_test", "context_test"] * 20), 1)
     results = {}
-    for method, settings in {"none": {}, "sae": {"steps": 5}, "das": {"size": [2, 4], "epochs": 1}}.items():
-        fitted, trials = sweep(method, settings, test, test, [0, 1])
-        results[method] = evaluate(fitted, test, trials)
+    for method, setting in {"none": {}, "sae": {"steps": 5}, "das": {"size": 4, "epochs": 1}}.items():
+        fitted = {target: ravel.fit(method, test, target, **setting) for target in NASTY.values()}
+        parts = [evaluate(fitted[target], target, seed, test, test) for target in fitted for seed in (0, 1)]
+        results[method] = Results.joined(parts, choose(method, [trial(f, t, setting, test) for t, f in fitted.items()]))
     attributes = {name: AttributeReport(before=50, after=90) for name in NASTY.values()}
     selection = Selection(model=model.card, candidates=9, entities=9, prompts=9, needed=2, attributes=attributes)
     curve = pd.DataFrame({"method": "full", "layer": [0, 1], "cause": 1, "iso": 2, "disentangle": 1.5})

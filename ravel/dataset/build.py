@@ -9,6 +9,8 @@ from ravel.errors import RavelError
 from ravel.sources.folder import BUNDLED, read_folder
 from ravel.sources.tables import Tables
 
+PUBLIC = {"snapshot", "max_entities", "sentence_entities", "sentences_per_entity"}
+
 
 def build_dataset(type: str | Path, settings: DatasetSettings, seed: int) -> Tables:
     """Take a bundled type, by its name, or a user's folder from the chosen source, with a `split` in both tables."""
@@ -31,7 +33,11 @@ def build_dataset(type: str | Path, settings: DatasetSettings, seed: int) -> Tab
         if tables.entities.empty:
             raise RavelError(f"{folder} has no entity; fill entities.csv, or pull its query with the source wikidata")
         tables = split_tables(tables, seed)
-    return replace(tables, notes=[*tables.notes, *notes, *_shortfalls(tables)])
+    # A manifest is published, so it leaves out the contact, the endpoints and this machine's paths.
+    parameters = {"type": folder.resolve().name, "source": settings.source, "seed": seed}
+    if settings.source == "wikidata":
+        parameters |= settings.wikidata.model_dump(include=PUBLIC)
+    return replace(tables, notes=[*tables.notes, *notes, *_shortfalls(tables)], parameters=parameters)
 
 
 def _find_folder(type: str | Path) -> Path:

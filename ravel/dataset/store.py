@@ -1,15 +1,15 @@
-"""A dataset on disk: `entities.parquet`, `templates.parquet` and `dataset.json`."""
+"""A dataset on disk: `entities.parquet`, `templates.parquet`, `dataset.json` and a manifest."""
 
 from pathlib import Path
 from typing import Literal
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
 from pydantic import BaseModel, ValidationError
 
 from ravel.errors import RavelError
-from ravel.files import atomic, read_parquet
+from ravel.files import read_parquet
+from ravel.manifest import Manifest
 from ravel.sources.tables import Tables, TypeSpec
 
 # Stated, since a column that is empty throughout would be given no type.
@@ -26,16 +26,13 @@ class _Description(BaseModel):
 
 
 def write_dataset(tables: Tables, out: Path) -> None:
-    """Write the three files. None replaces an older one until all are written."""
+    """Write the files. None replaces an older one until all are written."""
     description = _Description(format=1, spec=tables.spec, notes=tables.notes)
-    with (
-        atomic(out / "dataset.json") as described,
-        atomic(out / "entities.parquet") as entities,
-        atomic(out / "templates.parquet") as templates,
-    ):
-        pq.write_table(_arrow(tables.entities), entities)
-        pq.write_table(_arrow(tables.templates), templates)
-        described.write_text(description.model_dump_json(indent=2) + "\n", encoding="utf-8")
+    Manifest(kind="dataset", parameters=tables.parameters, licences=tables.spec.licences).write(
+        out,
+        {"entities": _arrow(tables.entities), "templates": _arrow(tables.templates)},
+        {"dataset.json": description.model_dump_json(indent=2)},
+    )
 
 
 def read_dataset(folder: Path) -> Tables:
@@ -47,8 +44,9 @@ def read_dataset(folder: Path) -> Tables:
         description = _Description.model_validate_json(path.read_bytes())
     except (FileNotFoundError, ValidationError) as error:
         raise RavelError(f"{path} is missing, damaged or not of format 1; build the dataset again") from error
+    manifest = Manifest.read(folder, "entities.parquet", "templates.parquet", "dataset.json")
     entities["values"] = entities["values"].map(list)
-    return Tables(entities, templates, description.spec, description.notes)
+    return Tables(entities, templates, description.spec, description.notes, manifest.parameters if manifest else {})
 
 
 def _arrow(frame: pd.DataFrame) -> pa.Table:

@@ -16,8 +16,13 @@ class Featurizer(Protocol):
     def decode(self, features: Tensor) -> Tensor: ...
 
 
-def interchange(featurizer: Featurizer, base: Tensor, source: Tensor, keep_error: bool = True) -> Tensor:
-    """`base` with the masked features of `source`, and by default with whatever the featurizer cannot reconstruct."""
+def interchange(featurizer: Featurizer, base: Tensor, source: Tensor) -> Tensor:
+    """`base` with the masked features of `source`."""
+    return overwrite(featurizer, base, featurizer.encode(source))
+
+
+def overwrite(featurizer: Featurizer, base: Tensor, new: Tensor) -> Tensor:
+    """`base` with its masked features set to `new`. What the featurizer cannot reconstruct stays, unless it objects."""
     features = featurizer.encode(base)
-    swapped = featurizer.decode(features + featurizer.mask * (featurizer.encode(source) - features))
-    return base + (swapped - featurizer.decode(features)) if keep_error else swapped
+    written = featurizer.decode(features + featurizer.mask * (new - features))
+    return base + (written - featurizer.decode(features)) if getattr(featurizer, "keep_error", True) else written

@@ -1,21 +1,29 @@
 """A table of pairs as nodes of one tree of tokens."""
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property, partial
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
+import torch
+from torch import Tensor
 
+from ravel.model.greedy import batches
 from ravel.model.load import Model
 from ravel.model.text import fill
 from ravel.model.tree import Nodes
+
+T = TypeVar("T")
 
 
 class Forest:
     """Per pair: the base's `sites`, the source's `donors`, and the `ends` of the patched prompts."""
 
     def __init__(self, model: Model, pairs: pd.DataFrame, layer: int) -> None:
-        self._tokenizer, self._pairs = model.tokenizer, pairs
+        self._tokenizer, self._pairs, self._prepared = model.tokenizer, pairs, False
         self.runner = model.runner(layer)
         tree = self.runner.tree
         bases = model.tokenizer.locate(pairs["base_template"], pairs["base_entity"])
@@ -31,15 +39,42 @@ class Forest:
         """The site of each entity in its template."""
         return self.runner.tree.add_all([p.tokens[: p.site + 1] for p in self._tokenizer.locate(templates, entities)])
 
+    def states(self, nodes: Nodes) -> Tensor:
+        """The layer's output at unpatched nodes, in float32."""
+        self._prepare_sites()
+        return torch.cat(list(self._in_parts(self.runner.states, nodes))).to(self.runner.network.device, torch.float32)
+
     @cached_property
     def steps(self) -> list[list[np.ndarray]]:
         """For the base answers, then the source answers, per pair: rows of a node and the token due after it."""
         prompts = list(map(fill, self._pairs["base_template"], self._pairs["base_entity"]))
         add = self.runner.tree.add
-        return [
+        steps = [
             [
                 np.array([(add(answer[:i], end), token) for i, token in enumerate(answer)])
                 for end, answer in zip(self.ends.tolist(), self._tokenizer.answers(prompts, texts), strict=True)
             ]
             for texts in (self._pairs["base_answer"].tolist(), self._pairs["source_answer"].tolist())
         ]
+        self._prepare_sites()
+        lasts = np.array([[step[-1, 0] for step in side] for side in steps]).T[self.ends.argsort(kind="stable")]
+        deque(self._in_parts(self.runner.prepare, lasts.ravel()), 0)
+        return steps
+
+    @contextmanager
+    def rewound(self) -> Iterator[None]:
+        """Afterwards, drop the nodes that the block generated, so that they cannot change how later work rounds."""
+        size = len(self.runner.tree)
+        yield
+        self.runner.rewind(size)
+
+    def _prepare_sites(self) -> None:
+        # A node's rounding depends on the nodes that share its pass. So all are computed at once, in a fixed order,
+        # and a fit gives the same bits whichever fits came before it.
+        if not self._prepared:
+            deque(self._in_parts(self.runner.states, np.union1d(self.sites, self.donors)), 0)
+        self._prepared = True
+
+    def _in_parts(self, work: Callable[[Nodes], T], nodes: Nodes) -> Iterator[T]:
+        for part in batches(self.runner.tree["depth"][nodes] + 1, self.runner.room):
+            yield self.runner.recovering(partial(work, nodes[part]))

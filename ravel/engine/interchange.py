@@ -9,13 +9,14 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from ravel.engine.featurizer import Featurizer, interchange
+from ravel.engine.featurizer import Featurizer, interchange, overwrite
 from ravel.engine.forest import Forest
 from ravel.engine.score import Score, score
 from ravel.errors import RavelError
 from ravel.model.card import ModelCard
 from ravel.model.greedy import Continuation, batches, continue_greedily
 from ravel.model.load import Model
+from ravel.model.runner import Swap
 from ravel.model.table import send
 from ravel.model.text import HALF_CHARACTER, fill
 
@@ -48,14 +49,14 @@ class Interchange:
 
     def hits(self, featurizer: Featurizer, target: str) -> NDArray[np.bool_]:
         """Per pair: is the greedy continuation the whole expected answer, with no letter or digit running on?"""
-        return self._matches(featurizer, self.expected(target)[:, None])[:, 0]
+        return self._matches(self._swap(featurizer), self.expected(target)[:, None])[:, 0]
 
     def score(self, featurizer: Featurizer, target: str) -> Score:
         return score(self.hits(featurizer, target), self.attributes, target)
 
     def outcomes(self, featurizer: Featurizer) -> pd.DataFrame:
         """Per pair: whether the answer `stayed` the base's or `moved` to the source's. One pass serves any target."""
-        found = self._matches(featurizer, self.pairs[["base_answer", "source_answer"]].to_numpy())
+        found = self._matches(self._swap(featurizer), self.pairs[["base_answer", "source_answer"]].to_numpy())
         return pd.DataFrame(found, self.pairs.index, ["stayed", "moved"])
 
     def hits_in(self, outcomes: pd.DataFrame, target: str) -> NDArray[np.bool_]:
@@ -65,19 +66,20 @@ class Interchange:
     def generate(self, featurizer: Featurizer, tokens: int = 8, rows: np.ndarray | None = None) -> list[str]:
         """The first tokens of the greedy continuation, for each pair or for those at the positions `rows`."""
         rows = np.arange(len(self.pairs)) if rows is None else rows
-        said = self._continue(featurizer, rows, lambda *_: True, tokens)
+        said = self._continue(self._swap(featurizer), rows, lambda *_: True, tokens)
         return [said[row] for row in rows.tolist()]
 
-    def states(self, nodes: np.ndarray) -> Tensor:
-        """The layer's output, in float32, at some of the forest's `sites` and `donors`."""
-        runner = self.forest.runner
-        parts = batches(runner.tree["depth"][nodes] + 1, runner.room)
-        states = [runner.recovering(partial(runner.states, nodes[part])) for part in parts]
-        return torch.cat(states).to(self.model.device, torch.float32)
+    def ablate(self, featurizer: Featurizer) -> pd.Series:
+        """Per attribute: the points of accuracy lost when the feature is replaced by its mean over the base prompts."""
+        self._check_layer(featurizer)
+        with torch.no_grad():
+            mean = featurizer.encode(self.forest.states(np.unique(self.forest.sites))).mean(0)
+        lost = self._intact - self._stays(lambda base, _: overwrite(featurizer, base, mean))
+        return 100 * pd.Series(lost, name="fall").groupby(self.attributes, sort=False).mean()
 
     def backward(self, featurizer: Featurizer, target: str, rows: np.ndarray, weights: np.ndarray) -> Tensor:
         """Back-propagate the weighted sum, over some pairs, of the expected answer's cross-entropy."""
-        self._use(featurizer)
+        self._use(self._swap(featurizer))
         moving = self.attributes[rows] == target
         steps = [self.forest.steps[int(moves)][row] for row, moves in zip(rows, moving, strict=True)]
         nodes, labels = np.concatenate(steps).T
@@ -91,14 +93,27 @@ class Interchange:
             total += loss.to(total.device)
         return total
 
-    def _use(self, featurizer: Featurizer) -> None:
+    @cached_property
+    def _intact(self) -> np.ndarray:
+        with self.forest.rewound():
+            return self._stays(lambda base, _: base)
+
+    def _stays(self, swap: Swap) -> np.ndarray:
+        return self._matches(swap, self.pairs[["base_answer"]].to_numpy())[:, 0].astype(float)
+
+    def _check_layer(self, featurizer: Featurizer) -> None:
         if (layer := getattr(featurizer, "layer", self.layer)) != self.layer:
             raise RavelError(f"the featurizer is for layer {layer}, and these pairs are at layer {self.layer}")
-        runner = self.forest.runner
-        runner.forget()
-        runner.swap = partial(interchange, featurizer, keep_error=getattr(featurizer, "keep_error", True))
 
-    def _matches(self, featurizer: Featurizer, answers: np.ndarray) -> NDArray[np.bool_]:
+    def _swap(self, featurizer: Featurizer) -> Swap:
+        self._check_layer(featurizer)
+        return partial(interchange, featurizer)
+
+    def _use(self, swap: Swap) -> None:
+        self.forest.runner.forget()
+        self.forest.runner.swap = swap
+
+    def _matches(self, swap: Swap, answers: np.ndarray) -> NDArray[np.bool_]:
         """Compare each pair's continuation with its row of answers, stopping at the first token that settles it."""
         rows = answers.tolist()
 
@@ -106,17 +121,17 @@ class Interchange:
             return any(answer.startswith(text.rstrip(HALF_CHARACTER)) for answer in rows[i])
 
         limit = max(len(answer.encode()) for answer in answers.flat) + 4
-        said = self._continue(featurizer, np.arange(len(rows)), is_open, limit)
+        said = self._continue(swap, np.arange(len(rows)), is_open, limit)
         return np.array([[_says(said[i], answer) for answer in row] for i, row in enumerate(rows)])
 
     def _continue(
-        self, featurizer: Featurizer, rows: np.ndarray, is_open: Callable[[int, str], bool], limit: int
+        self, swap: Swap, rows: np.ndarray, is_open: Callable[[int, str], bool], limit: int
     ) -> dict[int, str]:
         forest = self.forest
         rows = rows[forest.ends[rows].argsort(kind="stable")]
         said: dict[int, Continuation] = {}
         for part in batches(forest.costs[rows], 3 * forest.runner.room):
-            self._use(featurizer)
+            self._use(swap)
             ends = dict(zip(rows[part].tolist(), forest.ends[rows[part]].tolist(), strict=True))
             said |= continue_greedily(forest.runner, self.model.tokenizer, ends, is_open, limit)
         return {row: continuation.text for row, continuation in said.items()}

@@ -1,7 +1,9 @@
 """Ask a model about entities, once per prompt, and judge its greedy answers."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -41,9 +43,34 @@ def template_matchers(tables: Tables) -> dict[tuple[str, str], Matcher]:
     return {(row.attribute, row.template): make(row.attribute, row.form) for row in asking.itertuples()}
 
 
+Part = list[tuple[list[int], Matcher]]
+"""Prompts that are answered together, each with the matcher that says when enough has been read."""
+
+
+def answer(model: Model, part: Part) -> list[Continuation]:
+    runner = model.runner()
+    ends = {i: runner.tree.add(tokens) for i, (tokens, _) in enumerate(part)}
+    said = continue_greedily(runner, model.tokenizer, ends, lambda i, text: part[i][1].is_open(text), MAX_ANSWER_TOKENS)
+    return list(said.values())
+
+
+@dataclass
+class Answerer:
+    """Answers in this process. A subclass may hand the parts to others."""
+
+    model: Model
+
+    @cached_property
+    def room(self) -> int:
+        return self.model.runner().room
+
+    def answers(self, parts: list[Part], description: str) -> Iterable[list[Continuation]]:
+        return (answer(self.model, part) for part in track(parts, description))
+
+
 class Quiz:
-    def __init__(self, model: Model, tables: Tables) -> None:
-        self.model, self.spec = model, tables.spec.attributes
+    def __init__(self, answerer: Answerer, tables: Tables) -> None:
+        self.answerer, self.model, self.spec = answerer, answerer.model, tables.spec.attributes
         self.matchers = template_matchers(tables)
         entities = tables.entities
         self.values = dict(
@@ -88,21 +115,19 @@ class Quiz:
         return nothing | {(attribute, entity): [value] for attribute, entity, value in winners}
 
     def _generate(self, questions: list[Question]) -> None:
-        tokenizer = self.model.tokenizer
-        prompts = tokenizer.locate([q[1] for q in questions], [q[2] for q in questions])
+        prompts = self.model.tokenizer.locate([q[1] for q in questions], [q[2] for q in questions])
         self.replies.update(dict.fromkeys(questions, Reply()))
         usable = sorted(
             (p.tokens, p.site, q) for p, q in zip(prompts, questions, strict=True) if has_site(p) and not names(*q[1:])
         )
         costs = [len(tokens) - site + 6 for tokens, site, _ in usable]
-        for part in track(batches(costs, 5 * self.model.runner().room), f"Asking {len(usable):,} questions"):
-            runner = self.model.runner()
-            ends = {usable[i][2]: runner.tree.add(usable[i][0]) for i in part}
-            said = continue_greedily(
-                runner, tokenizer, ends, lambda q, text: self.matchers[q[:2]].is_open(text), MAX_ANSWER_TOKENS
-            )
-            self._continuations |= said
-            self.replies |= {question: self._read(question, continuation) for question, continuation in said.items()}
+        parts = [
+            [(usable[i][0], self.matchers[usable[i][2][:2]]) for i in part]
+            for part in batches(costs, 5 * self.answerer.room)
+        ]
+        said = chain.from_iterable(self.answerer.answers(parts, f"Asking {len(usable):,} questions"))
+        for (_, _, question), continuation in zip(usable, said, strict=True):
+            self._continuations[question], self.replies[question] = continuation, self._read(question, continuation)
 
     def _read(self, question: Question, said: Continuation) -> Reply:
         attribute, template, entity = question

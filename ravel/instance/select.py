@@ -10,10 +10,9 @@ import pandas as pd
 
 from ravel.dataset.split import MIN_TEMPLATES, SPLITS
 from ravel.errors import RavelError
-from ravel.instance.quiz import Quiz
+from ravel.instance.quiz import Answerer, Quiz
 from ravel.instance.settings import FilterSettings
 from ravel.instance.store import AttributeReport, Selection
-from ravel.model.load import Model
 from ravel.sources.tables import Tables
 
 MIN_UNCOMMON = 4
@@ -23,13 +22,13 @@ ROUNDS = ((1, 2.0, 10), (3, 1.25, 5), (None, 1.0, 0))
 
 
 def select(
-    model: Model, tables: Tables, name: str, settings: FilterSettings, seed: int
+    answerer: Answerer, tables: Tables, name: str, settings: FilterSettings, seed: int
 ) -> tuple[pd.DataFrame, Selection]:
     """The model's answers on what is kept of the type `name`, and the account of the choice.
 
     There are no answers if too few attributes are left.
     """
-    return _Filter(Quiz(model, tables), tables, name, settings).run(seed)
+    return _Filter(Quiz(answerer, tables), tables, name, settings).run(seed)
 
 
 @dataclass

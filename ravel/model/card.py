@@ -1,6 +1,5 @@
 """Which model exactly: its revision, dtype and shape, found without loading its weights."""
 
-import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, ConfigDict
 
 from ravel.errors import RavelError
+from ravel.files import digest
 
 Dtype = Literal["auto", "float32", "bfloat16", "float16"]
 
@@ -95,8 +95,4 @@ def _best_dtype(stored: str) -> Dtype:
 
 
 def _digest(folder: Path) -> str:
-    digest = hashlib.sha256()
-    for path in sorted(path for path in folder.iterdir() if path.suffix in {".json", ".model", ".safetensors"}):
-        with path.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()
+    return digest(*sorted(path for path in folder.iterdir() if path.suffix in {".json", ".model", ".safetensors"}))

@@ -1,8 +1,8 @@
 """The least-work path: each node runs once through each block, and what no swap can change is kept."""
 
 import math
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 
 import numpy as np
 import torch
@@ -30,12 +30,39 @@ class FastRunner(Runner):
             self._states = Table(self.tree, memory // (4 * self.state_bytes))
         self._upper.forget_patched()
 
+    def rewind(self, size: int) -> None:
+        for table in (self._lower, self._upper, self._states):
+            table.forget_from(size)
+        super().rewind(size)
+
     def states(self, nodes: Nodes) -> Tensor:
         self._keep_states(nodes)
         return self._kept(nodes)
 
+    @torch.no_grad()
+    def outputs(self, nodes: Nodes, layers: Sequence[int]) -> Iterator[tuple[Nodes, list[Tensor]]]:
+        self._check_length(nodes)
+        for part in self._passes(np.union1d(self._lower.missing(self.tree.lineage(nodes)), nodes)):
+            rows, found = np.flatnonzero(np.isin(part, nodes)), []
+            with self._pass(self._lower, part, self.layer, rows):
+                found = self.network.outputs_of(layers, (0, rows), **self._inputs(part))
+            if len(rows):
+                yield part[rows], found
+
+    @torch.no_grad()
+    def prepare(self, nodes: Nodes) -> None:
+        lineage = self.tree.lineage(nodes)
+        patched = self.tree.is_patched(lineage)
+        todo = self._upper.missing(lineage)
+        todo = todo[~self.tree.is_patched(todo)]
+        self._keep_inputs(np.union1d(todo, lineage[patched]))
+        for part in self._passes(todo):
+            self._run_upper(part, part[:0])
+
     def logits(self, nodes: Nodes) -> Iterator[tuple[Nodes, Tensor]]:
         self._check_length(nodes)
+        if self.tree.is_patched(nodes).all():
+            self.prepare(nodes)
         if torch.is_grad_enabled():
             yield from self._differentiable(nodes)
             return
@@ -48,14 +75,7 @@ class FastRunner(Runner):
 
     def _differentiable(self, nodes: Nodes) -> Iterator[tuple[Nodes, Tensor]]:
         """Passes that each hold all the patched ancestors of their nodes, so that gradients reach the forks."""
-        lineage = self.tree.lineage(nodes)
-        patched = self.tree.is_patched(lineage)
-        todo = self._upper.missing(lineage[~patched])
-        self._keep_inputs(np.union1d(todo, lineage[patched]))
-        with torch.no_grad():
-            for part in self._passes(todo):
-                self._run_upper(part, part[:0])
-        passes = math.ceil(patched.sum() / self.budget.tokens)
+        passes = math.ceil(self.tree.is_patched(self.tree.lineage(nodes)).sum() / self.budget.tokens)
         for group in np.array_split(nodes, min(len(nodes), passes)):
             part = self.tree.lineage(group)
             part = self.tree.depth_first(part[self.tree.is_patched(part)])
@@ -72,19 +92,10 @@ class FastRunner(Runner):
             donors = self.tree["donor"][nodes]
             self._keep_states(np.concatenate([self.tree["twin"][nodes], donors[donors >= 0]]))
 
-    @torch.no_grad()
     def _keep_states(self, nodes: Nodes) -> None:
-        wanted = self._states.missing(np.unique(nodes))
-        if not len(wanted):
-            return
-        self._check_length(wanted)
-        for part in self._passes(np.union1d(self._lower.missing(self.tree.lineage(wanted)), wanted)):
-            rows = np.flatnonzero(np.isin(part, wanted))
-            with self._pass(self._lower, part, self.layer, rows):
-                hidden = self.network.output_of(self.layer, **self._inputs(part))[0]
-                if len(rows):
-                    slots = self._states.assign(part[rows])
-                    self._states.write(0, send(slots, hidden.device), hidden[send(rows, hidden.device)])
+        if len(wanted := self._states.missing(np.unique(nodes))):
+            for part, [hidden] in self.outputs(wanted, [self.layer]):
+                self._states.write(0, send(self._states.assign(part), hidden.device), hidden)
 
     def _kept(self, nodes: Nodes) -> Tensor:
         states = self._states.columns[0]
@@ -94,10 +105,10 @@ class FastRunner(Runner):
         """One pass, and its logits at the positions `read`, if there are any."""
         network, last = self.network, len(self.network.blocks) - 1
         with ExitStack() as stack:
-            attention = stack.enter_context(self._pass(self._upper, nodes, last, read))
             if self.layer >= 0:
                 hidden = self._patched(self._kept(self.tree["twin"][nodes]), nodes, self._kept)
                 stack.enter_context(network.starting_after(self.layer, hidden[None]))
+            attention = stack.enter_context(self._pass(self._upper, nodes, last, read))
             stack.enter_context(network.reading(0, send(read, network.head.weight.device)))
             logits = network(**self._inputs(nodes)).squeeze(0)
             if attention.calls != last - self.layer:
@@ -109,9 +120,8 @@ class FastRunner(Runner):
     def _pass(self, table: Table, nodes: Nodes, last: int, read: Nodes) -> Iterator[TreeAttention]:
         """Ready the model for nodes of which only `read` are needed past block `last`'s keys and values."""
         network, attention = self.network, TreeAttention(table, nodes, stop_at=None if len(read) else last)
-        with attention.installed(network.config), network.tuned(), suppress(Stop):
-            with network.pruning(last, send(read, network.device)) if len(read) else nullcontext():
-                yield attention
+        with attention.installed(network.config), network.tuned(), network.pruning(last, read), suppress(Stop):
+            yield attention
 
     def _inputs(self, nodes: Nodes) -> dict[str, Tensor]:
         tokens, depths = (send(self.tree[field][nodes][None], self.network.device) for field in ("token", "depth"))

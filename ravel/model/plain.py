@@ -1,6 +1,6 @@
 """The plain path: whole sequences through the whole model, with one hook. It keeps nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -13,9 +13,13 @@ from ravel.model.tree import NONE, Nodes
 
 
 class PlainRunner(Runner):
-    @torch.no_grad()
     def states(self, nodes: Nodes) -> Tensor:
-        return torch.cat([self.network.output_of(self.layer, tokens)[at] for _, _, tokens, at in self._batches(nodes)])
+        return torch.cat([hidden for _, [hidden] in self.outputs(nodes, [self.layer])])
+
+    @torch.no_grad()
+    def outputs(self, nodes: Nodes, layers: Sequence[int]) -> Iterator[tuple[Nodes, list[Tensor]]]:
+        for part, _, tokens, at in self._batches(nodes):
+            yield part, self.network.outputs_of(layers, at, tokens)
 
     def logits(self, nodes: Nodes) -> Iterator[tuple[Nodes, Tensor]]:
         for part, paths, tokens, at in self._batches(nodes):
@@ -31,7 +35,7 @@ class PlainRunner(Runner):
         rows = self._patched(hidden.flatten(0, 1), paths.ravel(), lambda wanted: states[donors.searchsorted(wanted)])
         return rows.view_as(hidden)
 
-    def _batches(self, nodes: Nodes) -> Iterator[tuple[Nodes, Nodes, Tensor, tuple[Tensor, Tensor]]]:
+    def _batches(self, nodes: Nodes) -> Iterator[tuple[Nodes, Nodes, Tensor, tuple[Nodes, Nodes]]]:
         """Rows padded on the right, which a causal model needs no mask or position ids for."""
         self._check_length(nodes)
         depth = self.tree["depth"]
@@ -40,4 +44,4 @@ class PlainRunner(Runner):
             part = nodes[start : start + size]
             paths = self.tree.paths(part)
             tokens = send(self.tree["token"][paths], self.network.device)
-            yield part, paths, tokens, (torch.arange(len(part)), torch.from_numpy(depth[part]))
+            yield part, paths, tokens, (np.arange(len(part)), depth[part])

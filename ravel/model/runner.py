@@ -1,7 +1,7 @@
 """What both ways of running a tree have in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -49,8 +49,19 @@ class Runner(ABC):
         """The layer's output at unpatched nodes."""
 
     @abstractmethod
+    def outputs(self, nodes: Nodes, layers: Sequence[int]) -> Iterator[tuple[Nodes, list[Tensor]]]:
+        """Pass by pass: some of the distinct, sorted, unpatched nodes, and their states at layers up to this one."""
+
+    @abstractmethod
     def logits(self, nodes: Nodes) -> Iterator[tuple[Nodes, Tensor]]:
         """Pass by pass: some of the distinct, sorted nodes, in order, and their next-token logits."""
+
+    def prepare(self, nodes: Nodes) -> None:  # noqa: B027
+        """Do the work for patched nodes that no swap changes."""
+
+    def rewind(self, size: int) -> None:
+        """Drop all but the tree's first nodes."""
+        self.tree.truncate(size)
 
     def forget(self, everything: bool = False) -> None:  # noqa: B027
         """Drop what depends on the swap, or all that is kept."""
@@ -78,6 +89,11 @@ class Runner(ABC):
         distinct, back = np.unique(nodes, return_inverse=True)
         best = self.recovering(lambda: [_best(logits) for _, logits in self.logits(distinct)])
         tokens, clear = (torch.cat(part).cpu().numpy()[back] for part in zip(*best, strict=True))
+        if (tokens == NONE).any():
+            raise RavelError(
+                "the model's logits are NaN: the featurizer gave NaN or huge values, or the model overflowed in "
+                f"{self.network.module.dtype}; check the featurizer or use float32"
+            )
         return tokens, clear
 
     def _check_length(self, nodes: Nodes) -> None:
@@ -105,4 +121,4 @@ def _best(logits: Tensor, block: int = 128) -> tuple[Tensor, Tensor]:
     near = blocks.take_along_dim(chosen[..., None], 1).flatten(1).float()
     first, second = near.topk(2).values.T
     clear = first - second > 2 * torch.finfo(logits.dtype).eps * first.abs()
-    return chosen[:, 0] * block + near[:, :block].argmax(1), clear
+    return (chosen[:, 0] * block + near[:, :block].argmax(1)).masked_fill(first.isnan(), NONE), clear

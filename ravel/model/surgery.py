@@ -1,14 +1,16 @@
 """Everything that reaches inside a Hugging Face model. Each change lasts for one `with` block."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from ravel.model.kernels import cpu_kernels
+from ravel.model.table import send
 
 _BY_POSITION = {"mlp", "self_attn.q_proj", "self_attn.o_proj"}
 """The parts of a block whose result at one position no other position of that block reads."""
@@ -52,17 +54,23 @@ class Network:
     def __call__(self, tokens: Tensor, **inputs: Tensor) -> Tensor:
         return self.module(input_ids=tokens, use_cache=False, **inputs).logits
 
-    def output_of(self, layer: int, tokens: Tensor, **inputs: Tensor) -> Tensor:
-        """A block's output. No later block runs."""
+    def outputs_of(
+        self, layers: Sequence[int], index: tuple[np.ndarray | int, ...], tokens: Tensor, **inputs: Tensor
+    ) -> list[Tensor]:
+        """`output[index]` of some blocks, given in order. No later block runs."""
         seen = []
 
         def grab(hidden: Tensor) -> Tensor:
-            seen.append(hidden)
-            raise Stop
+            seen.append(hidden[tuple(at if isinstance(at, int) else send(at, hidden.device) for at in index)])
+            if len(seen) == len(layers):
+                raise Stop
+            return hidden
 
-        with self.editing(layer, grab), suppress(Stop):
+        with ExitStack() as stack, suppress(Stop):
+            for layer in layers:
+                stack.enter_context(self.editing(layer, grab))
             self(tokens, **inputs)
-        return seen[0]
+        return seen
 
     def editing(self, layer: int, edit: Callable[[Tensor], Tensor]) -> Any:
         """Pass a block's output through `edit`."""
@@ -77,19 +85,19 @@ class Network:
         output = hidden if self._extras is None else (hidden, *self._extras)
         return forwards((block, lambda *_, **__: output) for block in self.blocks[: layer + 1])
 
-    def reading(self, *index: Tensor | int) -> Any:
+    def reading(self, *index: Tensor | np.ndarray | int) -> Any:
         """Apply the head to `hidden[index]` only, which gives logits of the shape (1, rows, vocabulary)."""
         return self.head.register_forward_pre_hook(lambda _, inputs: inputs[0][index][None])
 
-    def pruning(self, layer: int, rows: Tensor) -> ExitStack:
+    def pruning(self, layer: int, rows: np.ndarray) -> ExitStack:
         """Have a block compute its output at some positions only. Its keys and values stay whole."""
 
         def pruned(whole: Callable[[Tensor], Tensor], hidden: Tensor) -> Tensor:
-            at = rows.to(hidden.device)
+            at = send(rows, hidden.device)
             some = whole(hidden.index_select(-2, at))
             return some.new_zeros(*hidden.shape[:-1], some.shape[-1]).index_copy_(-2, at, some)
 
-        parts = (part for name, part in self.blocks[layer].named_modules() if name in _BY_POSITION)
+        parts = (part for name, part in self.blocks[layer].named_modules() if name in _BY_POSITION and len(rows))
         return forwards((part, partial(pruned, part.forward)) for part in parts)
 
     def tuned(self) -> ExitStack:

@@ -65,6 +65,9 @@ class Table:
     def forget_patched(self) -> None:
         self._free(self.tree.is_patched(self._owners))
 
+    def forget_from(self, node: int) -> None:
+        self._free(self._owners >= node)
+
     def _free(self, which: NDArray[np.bool_]) -> None:
         which = which & (self._owners != NONE)
         self._slots[self._owners[which]] = NONE

@@ -1,5 +1,7 @@
 """Between text and tokens: prompts, the entity's site in them, and answers."""
 
+import hashlib
+import json
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -41,6 +43,11 @@ class Tokenizer:
 
         with explained(card.name):
             return cls(AutoTokenizer.from_pretrained(card.name, revision=card.revision, trust_remote_code=False))
+
+    def fingerprint(self) -> str:
+        """A digest of the vocabulary, and of how a sample text is cut."""
+        seen = [sorted(self.inner.get_vocab().items()), self.inner.encode(' São Paulo, 1901\n{"a": "b"}')]
+        return hashlib.sha256(json.dumps(seen).encode()).hexdigest()
 
     def encode(self, texts: Sequence[str]) -> list[list[int]]:
         """Tokens under the tokenizer's defaults, less a closing end-of-text token: a prompt is to be continued."""

@@ -53,6 +53,12 @@ class Tree:
         known = self._children.get((parent, token, donor))
         return self._new(token, parent, node, donor) if known is None else known
 
+    def truncate(self, size: int) -> None:
+        while len(self) > size:
+            self._rows.pop()
+            self._children.popitem()
+        self._array = self._array[:size]
+
     def _new(self, token: int, parent: int, twin: int, donor: int) -> int:
         node = self._children[parent, token, donor] = len(self)
         self._rows.append((token, parent, 0 if parent == NONE else self._rows[parent][2] + 1, twin, donor))

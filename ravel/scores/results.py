@@ -17,8 +17,17 @@ class Results:
     """A row per target and seed: the feature's layer and size, and an autoencoder's quality."""
     examples: pd.DataFrame
     """A few hits and misses, with what the model said."""
+    ablation: pd.DataFrame
+    """A row per target, seed and attribute: the `fall` in accuracy when the feature is replaced by its mean."""
     trials: pd.DataFrame
     """The sweep on dev."""
+
+    @classmethod
+    def joined(cls, parts: list[Self], trials: pd.DataFrame) -> Self:
+        """The results of single fits as one, with the examples of the first seed."""
+        tables = {field.name: pd.concat(getattr(part, field.name) for part in parts) for field in fields(cls)}
+        examples = tables["examples"]
+        return cls(**tables | {"examples": examples[examples["seed"] == examples["seed"].min()], "trials": trials})
 
     def write(self, folder: Path) -> None:
         for name, table in vars(self).items():

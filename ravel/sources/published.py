@@ -10,6 +10,11 @@ from ravel.sources.published_templates import ADDED_FORMS, read_templates
 from ravel.sources.tables import AttributeSpec, Tables, TypeSpec
 
 ORIGIN = "published"
+LICENCES = [
+    "The RAVEL authors' data: MIT, Jing Huang",
+    "Its sentences: CC BY-SA, Wikipedia's contributors",
+    "Aliases and answer forms: MIT, this project",
+]
 MISSPELT = {
     "non-living things": "non-living thing",
     "the Netherlands": "Netherlands",
@@ -39,7 +44,8 @@ def read_published(type: str, bundled: Tables, archive: Path | None, seed: int) 
     names, dropped = _usable_entities(release)
     entities, mended = _entities(release, _best_known_first(names, bundled, seed), bundled)
     templates, template_notes = read_templates(release, entities)
-    spec = TypeSpec(attributes={name: _adapt(name, spec, entities) for name, spec in bundled.spec.attributes.items()})
+    attributes = {name: _adapt(name, spec, entities) for name, spec in bundled.spec.attributes.items()}
+    spec = TypeSpec(attributes=attributes, licences=LICENCES)
     return Tables(entities, templates, spec, [f"taken from {URL}", *dropped, *mended, *template_notes])
 
 

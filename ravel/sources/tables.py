@@ -28,6 +28,8 @@ class TypeSpec(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     attributes: dict[str, AttributeSpec] = {}
+    licences: list[str] = []
+    """The data's licences and credits, which every dataset and instance carries."""
     wikidata: dict[str, Any] | None = None
     """The type's queries, read by the `wikidata` source."""
 
@@ -44,3 +46,5 @@ class Tables:
     """Has an entry for every attribute."""
     notes: list[str] = field(default_factory=list)
     """What was dropped or mended, and where and when the data was taken."""
+    parameters: dict[str, Any] = field(default_factory=dict)
+    """The settings that they were built with."""

@@ -1,18 +1,17 @@
 """Fit one bundled method for every attribute of a type."""
 
 from ravel.files import write_parquet
-from ravel.methods.common.store import save_featurizer
-from ravel.scores.sweep import sweep
-from ravel.stages.loading import Bench, skipped
+from ravel.stages.bench import Bench
 from ravel.stages.study import Study
+from ravel.stages.sweeping import keep_featurizers, sweep
+from ravel.stages.work import working
 
 
 def run(study: Study, name: str, method: str) -> None:
-    out = study.data("featurizers", name, method)
-    if skipped(study, name, out):
-        return
-    bench = Bench(study, name)
-    fitted, trials = sweep(method, study.active.fit.get(method, {}), bench.on("train"), bench.on("dev"), bench.seeds)
-    for (target, seed), featurizer in fitted.items():
-        save_featurizer(featurizer, out / bench.label(target, seed), bench.model, bench.layer)
-    write_parquet(out / "sweep.parquet", trials)
+    instance = study.data("instance", name)
+    with working(study, ("featurizers", name, method), instance) as work:
+        if not work.skips(name):
+            settings = study.active.fit.get(method, {})
+            folders, trials = sweep(work, Bench.of(study, instance), method, settings, study.layer(name), saves=True)
+            keep_featurizers(folders, work.out)
+            write_parquet(work.out / "sweep.parquet", trials)

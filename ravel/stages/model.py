@@ -30,14 +30,23 @@ def check(study: Study, card: ModelCard) -> None:
         if not isinstance(settings.get("method"), str):
             raise RavelError(f"own.{name} needs the key `method`, with a value such as methods.means:fit")
         trials.append((settings["method"], {key: value for key, value in settings.items() if key != "method"}))
-    for name, path in study.saes.items():
-        sae = load_sae(path)
-        card.check_layer(sae.layer)
-        if sae.width != card.width:
-            raise RavelError(f"the SAE {name} is {sae.width} wide, and {card.name} is {card.width} wide")
-        trials.append((partial(choose_features, sae), profile.saes))
     for method, settings in trials:
         for setting in grid(settings):
             size = checked(method, setting).get("size")
             if size and method in study.methods and method != "sae":
                 count(size, card.width)
+    checked_saes(study, card)
+
+
+def checked_saes(study: Study, card: ModelCard) -> dict[str, int]:
+    """The layer of each pretrained autoencoder."""
+    layers = {}
+    for name, path in study.saes.items():
+        sae = load_sae(path)
+        card.check_layer(sae.layer)
+        if sae.width != card.width:
+            raise RavelError(f"the SAE {name} is {sae.width} wide, and {card.name} is {card.width} wide")
+        for setting in grid(study.active.saes):
+            checked(partial(choose_features, sae), setting)
+        layers[name] = sae.layer
+    return layers

@@ -1,15 +1,21 @@
 """Fit and score a user's method in one go, so that its featurizers need no file format."""
 
-from ravel.scores.outcomes import evaluate
-from ravel.scores.sweep import sweep
-from ravel.stages.loading import Bench, skipped
+import inspect
+from pathlib import Path
+
+from ravel.methods.registry import find
+from ravel.stages.bench import Bench
 from ravel.stages.study import Study
+from ravel.stages.sweeping import keep_results, sweep
+from ravel.stages.work import working
 
 
 def run(study: Study, name: str, label: str) -> None:
-    out = study.data("scores", name, label)
-    if skipped(study, name, out):
-        return
-    bench, settings = Bench(study, name), dict(study.own[label])
-    fitted, trials = sweep(settings.pop("method"), settings, bench.on("train"), bench.on("dev"), bench.seeds)
-    evaluate(fitted, bench.on("test"), trials).write(out)
+    instance, settings = study.data("instance", name), dict(study.own[label])
+    method = settings.pop("method")
+    function = find(method)
+    code = sorted(Path(inspect.getfile(getattr(function, "func", function))).parent.glob("*.py"))
+    with working(study, ("scores", name, label), instance, *code) as work:
+        if not work.skips(name):
+            folders, trials = sweep(work, Bench.of(study, instance), method, settings, study.layer(name), saves=False)
+            keep_results(folders, trials, work.out)

@@ -37,6 +37,6 @@ def _read(study: Study, name: str) -> TypeRun:
         return TypeRun(name, selection, notes, None, pd.DataFrame(), {})
     folders = {method: study.data("scores", name, method) for method in [*study.methods, *study.own]}
     folders |= {label: study.data("scores", name, "saes", label) for label in study.saes}
-    layer = int(study.data("layer", name, "layer.txt").read_text())
+    layer = study.layer(name)
     curve = pd.read_csv(study.data("layer", name, "curve.csv"))
     return TypeRun(name, selection, notes, layer, curve, {method: Results.read(at) for method, at in folders.items()})

@@ -40,9 +40,20 @@ class Profile(_Strict):
     """How the pretrained autoencoders' features are chosen."""
 
 
+class RaySettings(_Strict):
+    model_config = ConfigDict(frozen=True)
+
+    address: str | None = None
+    """A cluster to spread the work over, as `ray.init` takes it."""
+    cpus: PositiveInt = 1
+    gpus: NonNegativeInt = 0
+    """What one worker takes. As many start as the cluster has room for."""
+
+
 class Hardware(_Strict):
     device: str = "auto"
     memory_gb: PositiveFloat | None = None
+    ray: RaySettings = RaySettings()
 
 
 class Study(_Strict):
@@ -81,6 +92,13 @@ class Study(_Strict):
     @property
     def card(self) -> ModelCard:
         return ModelCard.read(self.data("model.json"))
+
+    @property
+    def seeds(self) -> range:
+        return range(self.seed, self.seed + self.active.seeds)
+
+    def layer(self, name: str) -> int:
+        return int(self.data("layer", name, "layer.txt").read_text())
 
     def data(self, *parts: str) -> Path:
         return self._root.joinpath("data", *parts)

@@ -9,6 +9,7 @@ from torch import Tensor
 
 from ravel.engine.interchange import Interchange
 from ravel.errors import RavelError
+from ravel.instance.store import entity_values
 
 PER_ENTITY = 6
 CONTEXTS = 4
@@ -30,20 +31,17 @@ def activations(train: Interchange) -> Tensor:
     templates = train.pairs["source_template"].sample(len(others), replace=True, random_state=0)
     sites = train.forest.plant(templates, others.tolist())
     sites = sites[train.forest.runner.tree["depth"][sites] > 0]  # a first token is an attention sink
-    return train.states(np.union1d(_prompts(train).index, sites))
+    return train.forest.states(np.union1d(_prompts(train).index, sites))
 
 
 def labelled(train: Interchange, target: str) -> tuple[Tensor, Tensor]:
     """Activations of a few prompts per entity, and the index of that entity's value of `target`."""
-    pairs = train.pairs[train.is_target(target)]
-    column = "value" if "base_value" in pairs else "answer"
-    sides = [pairs.set_index(f"{side}_entity")[f"{side}_{column}"].str.strip() for side in ("base", "source")]
-    values = pd.concat(sides).groupby(level=0).agg(lambda answers: answers.mode().iloc[0])
+    values = entity_values(train.pairs[train.is_target(target)])
     prompts = _prompts(train).sample(frac=1, random_state=int(torch.randint(2**31, ())))
     labels = prompts.groupby(prompts).head(PER_ENTITY).map(values).dropna().sort_index()
     if labels.nunique() < 2:
         raise RavelError(f"the pairs give {target} one value only")
-    states = train.states(labels.index.to_numpy(copy=True))
+    states = train.forest.states(labels.index.to_numpy(copy=True))
     return states, torch.from_numpy(pd.factorize(labels)[0]).to(states.device)
 
 

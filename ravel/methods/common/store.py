@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 
 from ravel.engine.featurizer import Featurizer
 from ravel.errors import RavelError
@@ -33,7 +33,7 @@ def save_featurizer(featurizer: Any, folder: str | Path, model: Model, layer: in
     kind: Any = type(featurizer).__name__
     header = _Header(kind=kind, settings=getattr(featurizer, "settings", {}), model=model.card, layer=layer)
     with atomic(Path(folder, "featurizer.json")) as text, atomic(Path(folder, "featurizer.safetensors")) as tensors:
-        save_file({name: tensor.contiguous() for name, tensor in featurizer.state_dict().items()}, tensors)
+        tensors.write_bytes(save({name: tensor.contiguous() for name, tensor in featurizer.state_dict().items()}))
         text.write_text(header.model_dump_json(indent=2), "utf-8")
 
 

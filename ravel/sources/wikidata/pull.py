@@ -20,6 +20,8 @@ from ravel.sources.wikidata.sparql import Sparql
 from ravel.sources.wikidata.values import find_values
 from ravel.sources.wikidata.wikipedia import Wikipedia
 
+LICENCES = ["Wikidata: CC0", "Sentences: CC BY-SA 4.0, the contributors to the Wikipedia page named beside each"]
+
 
 def pull(base: Tables, settings: WikidataSettings) -> Tables:
     """Pull the type whose folder was read into `base`."""
@@ -62,7 +64,8 @@ def _pull(base: Tables, query: TypeQuery, settings: WikidataSettings, sparql: Sp
     notes += [_coverage(str(attribute), rows) for attribute, rows in entities.groupby("attribute", sort=False)]
     notes.append(f"took {len(pulled)} sentences from Wikipedia, for {pulled.entity.nunique()} entities")
     notes.append(f"snapshot {settings.snapshot!r}, pulled {' to '.join(dict.fromkeys(dates[:1] + dates[-1:]))}")
-    return Tables(entities, pd.concat([own, pulled], ignore_index=True), base.spec, [*base.notes, *notes])
+    spec = base.spec.model_copy(update={"licences": [*LICENCES, *base.spec.licences]})
+    return Tables(entities, pd.concat([own, pulled], ignore_index=True), spec, [*base.notes, *notes])
 
 
 def _spellings(spec: AttributeSpec, values: list[str]) -> list[str]:

@@ -1,3 +1,9 @@
+licences:
+  - "GeoNames: CC BY 4.0, geonames.org"
+  - "CLDR: Unicode licence, Unicode, Inc."
+  - "wordfreq (the order): CC BY-SA 4.0, Robyn Speer"
+  - "WordNet 3.0: WordNet licence, copyright 2006 Princeton University"
+  - "Templates, aliases and model-labelled values: MIT, this project"
 attributes:
   Country:
     origin: geonames

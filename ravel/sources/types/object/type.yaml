@@ -1,3 +1,6 @@
+licences:
+  - "WordNet 3.0: WordNet licence, copyright 2006 Princeton University"
+  - "Templates, aliases and model-labelled values: MIT, this project"
 attributes:
   Category:
     origin: wordnet

@@ -1,3 +1,5 @@
+licences:
+  - "Templates, aliases and model-labelled values: MIT, this project"
 attributes:
   Duty:
     matcher: consistent
