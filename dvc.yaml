@@ -83,6 +83,21 @@ stages:
       outs:
         - data/layer/${item}
 
+  probes:
+    foreach: ${types}
+    do:
+      cmd: python -m pipeline.probes ${item}
+      params: [seed]
+      deps:
+        - data/model.json
+        - data/instance/${item}
+        - ravel/model
+        - ravel/instance/store.py
+        - ravel/diagnostics/probes.py
+        - ravel/stages/probes.py
+      outs:
+        - data/probes/${item}
+
   fit:
     matrix:
       type: ${types}
@@ -176,19 +191,21 @@ stages:
       - data/dataset
       - data/instance
       - data/layer
+      - data/probes
       - data/scores
       - ravel/scores
       - ravel/report
       - ravel/stages/report.py
-    outs:
-      - reports/index.html
-      - reports/scores.csv
-      - reports/scores.md
-      - reports/scores.tex
-      - reports/layers.csv
+    outs: # kept in git
+      - reports/index.html: {cache: false}
+      - reports/scores.csv: {cache: false}
+      - reports/scores.md: {cache: false}
+      - reports/scores.tex: {cache: false}
+      - reports/layers.csv: {cache: false}
+      - reports/probes.csv: {cache: false}
+      - reports/ablation.csv: {cache: false}
     metrics:
-      - reports/metrics.json:
-          cache: false
+      - reports/metrics.json: {cache: false}
 
 plots:
   - reports/layers.csv:
@@ -196,3 +213,15 @@ plots:
       template: linear
       x: layer
       y: [cause, iso, disentangle]
+
+artifacts:
+  city-dataset: {path: data/dataset/city, type: dataset}
+  city-instance: {path: data/instance/city, type: dataset}
+  nobel-dataset: {path: data/dataset/nobel, type: dataset}
+  nobel-instance: {path: data/instance/nobel, type: dataset}
+  verb-dataset: {path: data/dataset/verb, type: dataset}
+  verb-instance: {path: data/instance/verb, type: dataset}
+  object-dataset: {path: data/dataset/object, type: dataset}
+  object-instance: {path: data/instance/object, type: dataset}
+  occupation-dataset: {path: data/dataset/occupation, type: dataset}
+  occupation-instance: {path: data/instance/occupation, type: dataset}

@@ -21,6 +21,7 @@ dataset:
 hardware:
   device: auto
   memory_gb: null
+  ray: {address: null, cpus: 1, gpus: 0} # a cluster, and what one worker takes of it
 
 # A size under 1 is a share of the model's width. A list of values is swept on dev.
 quick:

@@ -1,7 +1,4 @@
-from functools import partial
-from pathlib import Path
-
 from pipeline.params import main
 from ravel.stages.dataset import run
 
-main(partial(run, own_types=Path("types")))
+main(lambda study, name: run(study, name, name))

@@ -4,6 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from ravel.diagnostics.explain import explain as explain
+    from ravel.diagnostics.probes import probe as probe
     from ravel.engine.featurizer import Featurizer as Featurizer
     from ravel.engine.interchange import Interchange as Interchange
     from ravel.errors import RavelError as RavelError
@@ -21,6 +23,8 @@ _HOMES = {
     "Featurizer": "engine.featurizer",
     "Interchange": "engine.interchange",
     "RavelError": "errors",
+    "explain": "diagnostics.explain",
+    "probe": "diagnostics.probes",
     "fit": "methods.registry",
     "choose_features": "methods.pretrained",
     "labelled": "methods.common.labelled",

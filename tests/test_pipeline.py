@@ -1,66 +1,31 @@
 """The real DVC pipeline in a copy of the project, on the planted model and a user's type."""
 
 import json
-import os
 import re
 import shutil
-import subprocess
 import sys
-from pathlib import Path
 
 import pandas as pd
 import planted
 import pytest
 import yaml
+from project import ENV, ROOT, configure, contents, copy_project, run, stages_run, succeed
 
 import ravel
 
-ROOT = Path(__file__).parents[1]
-ENV = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}", "OMP_NUM_THREADS": "1"}
-
-
-def run(folder, *command):
-    return subprocess.run(command, cwd=folder, env=ENV, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-
 
 def repro(folder):
-    """The stages that ran."""
-    done = run(folder, "dvc", "repro")
-    assert done.returncode == 0, done.stdout
-    return set(re.findall(r"Running stage '(.*)'", done.stdout))
-
-
-def configure(folder, changes):
-    params = yaml.safe_load((folder / "params.yaml").read_text())
-    for path, value in changes.items():
-        *parents, key = path.split(".")
-        section = params
-        for parent in parents:
-            section = section[parent]
-        section[key] = value
-    (folder / "params.yaml").write_text(yaml.safe_dump(params))
+    return stages_run(succeed(folder, "dvc", "repro"))
 
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory, planted_model):
     folder = tmp_path_factory.mktemp("project")
-    for name in ("ravel", "pipeline", "methods", "types"):
-        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("dvc.yaml", "params.yaml", ".dvcignore"):
-        shutil.copy(ROOT / name, folder)
-    run(folder, "dvc", "init", "--no-scm")
-    run(folder, "dvc", "config", "core.analytics", "false")
-    run(folder, "dvc", "config", "core.check_update", "false")
-    planted.write_type(folder / "types/toy")
+    changes = {"model.name": str(planted_model()[0]), "types": ["toy", "unknown"], "methods": ["none", "mdas"]}
+    changes |= {"quick.filter.entities": 90, "quick.fit.mdas.size": [1, 3]}
+    copy_project(folder, changes | {"own": {"means": {"method": "methods.means:fit"}}})
     planted.write_type(folder / "types/unknown")
     (table := folder / "types/unknown/entities.csv").write_text(table.read_text().replace("\ne", "\nx"))
-    changes = {"model.name": str(planted_model()[0]), "types": ["toy", "unknown"], "methods": ["none", "mdas"]}
-    changes |= {
-        "quick.filter.entities": 90,
-        "quick.fit.mdas.size": [1, 3],
-        "own": {"means": {"method": "methods.means:fit"}},
-    }
-    configure(folder, changes)
     repro(folder)
     return folder
 
@@ -73,6 +38,9 @@ def test_a_run_scores_the_types_that_the_model_knows(project):
     by_method = scores.groupby("method")["disentangle"]
     assert set(by_method.get_group("none")) == {50} and by_method.min()["mdas"] > 95
     assert json.loads((project / "reports/metrics.json").read_text())["toy"]["none"] == {"entity": 50, "context": 50}
+    probes = pd.read_csv(project / "reports/probes.csv")
+    assert list(probes) == ["entity_type", "attribute", "layer", "accuracy", "majority", "selectivity"]
+    assert len(probes) == 2 * 2 and len(pd.read_csv(project / "reports/ablation.csv")) == 3 * 2 * 2
     assert "No instance" in (project / "reports/index.html").read_text()
     with pytest.raises(ravel.RavelError, match="knows too little of unknown"):
         ravel.load_pairs(project / "data/instance/unknown")
@@ -96,12 +64,15 @@ def test_only_what_changed_runs_again(project):
     assert repro(project) == {"fit@toy-mdas", "score@toy-mdas", "fit@unknown-mdas", "report"}
 
 
-def test_a_stage_run_again_from_scratch_gives_the_same_files(project):
-    files = [path for path in project.glob("data/*/toy/**/*") if path.is_file()]
-    before = [path.read_bytes() for path in files]
-    for stage in ("dataset toy", "filter toy", "pairs toy", "fit toy mdas", "score toy mdas"):
-        assert run(project, sys.executable, "-m", *f"pipeline.{stage}".split()).returncode == 0
-    assert [path.read_bytes() for path in files] == before
+def test_the_command_gives_the_pipelines_files_from_scratch(project, tmp_path):
+    succeed(project, "ravel", "run", "--params", "params.yaml", "--out", tmp_path)
+    assert contents(tmp_path) == contents(project)
+
+
+def test_the_commands_defaults_are_the_committed_parameters():
+    committed = run(ROOT, "git", "show", ":params.yaml")
+    params = committed.stdout if committed.returncode == 0 else (ROOT / "params.yaml").read_text()
+    assert yaml.safe_load(params) == yaml.safe_load((ROOT / "ravel/stages/presets/default.yaml").read_text())
 
 
 @pytest.mark.parametrize(
@@ -118,11 +89,5 @@ def test_a_stage_run_again_from_scratch_gives_the_same_files(project):
 def test_a_bad_setting_is_named_in_one_line(project, tmp_path, changes, message):
     shutil.copy(project / "params.yaml", tmp_path)
     configure(tmp_path, changes | {"own": {}})
-    done = subprocess.run(
-        [sys.executable, "-m", "pipeline.check"],
-        cwd=tmp_path,
-        env=ENV | {"PYTHONPATH": str(ROOT)},
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 1 and message in done.stderr and done.stderr.count("\n") == 1, done.stderr
+    done = run(tmp_path, sys.executable, "-m", "pipeline.check", env=ENV | {"PYTHONPATH": str(ROOT)})
+    assert done.returncode == 1 and message in done.stdout and done.stdout.count("\n") == 1, done.stdout

@@ -30,7 +30,8 @@ def runs(model):
     attributes = {name: AttributeReport(before=50, after=90) for name in NASTY.values()}
     selection = Selection(model=model.card, candidates=9, entities=9, prompts=9, needed=2, attributes=attributes)
     curve = pd.DataFrame({"method": "full", "layer": [0, 1], "cause": 1, "iso": 2, "disentangle": 1.5})
-    return [TypeRun(name, selection, ["<img src=x>"], 1, curve, results) for name in ("one", "two")]
+    probes = pd.DataFrame({"attribute": list(NASTY.values()), "layer": 0, "accuracy": 9, "selectivity": 1})
+    return [TypeRun(name, selection, ["<img src=x>"], 1, curve, probes, results) for name in ("one", "two")]
 
 
 def test_users_text_stays_text(runs):

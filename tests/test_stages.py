@@ -11,7 +11,7 @@ import yaml
 from safetensors.torch import save_file
 
 import ravel
-from ravel.stages import dataset, filter, fit, layer, model, pairs, report, saes, score
+from ravel.stages import dataset, filter, fit, layer, model, pairs, probes, report, saes, score
 from ravel.stages.study import Study
 
 PARAMS = Path(__file__).parents[1] / "params.yaml"
@@ -46,8 +46,8 @@ def test_the_thorough_profile_runs_every_method_and_pretrained_saes(params, plan
     params["thorough"]["saes"] = {"size": [2, 4]}
     study = Study(**params).at(tmp_path)
     model.run(study)
-    dataset.run(study, "toy", tmp_path / "types")
-    for stage in (filter, pairs, layer, saes):
+    dataset.run(study, "toy", tmp_path / "types/toy")
+    for stage in (filter, pairs, layer, probes, saes):
         stage.run(study, "toy")
     for method in study.methods:
         fit.run(study, "toy", method)
@@ -74,7 +74,7 @@ def test_a_lone_type_that_the_model_does_not_know_is_an_error(params, tmp_path, 
     params["thorough"]["filter"]["screen"] = 6
     study = Study(**params).at(tmp_path)
     model.run(study)
-    dataset.run(study, "toy", tmp_path / "types")
+    dataset.run(study, "toy", tmp_path / "types/toy")
     with pytest.raises(ravel.RavelError, match=r"knows too little of toy.*Use a larger model"):
         filter.run(study, "toy")
 

@@ -13,7 +13,6 @@ from ravel.engine.featurizer import Featurizer, interchange, overwrite
 from ravel.engine.forest import Forest
 from ravel.engine.score import Score, score
 from ravel.errors import RavelError
-from ravel.model.card import ModelCard
 from ravel.model.greedy import Continuation, batches, continue_greedily
 from ravel.model.load import Model
 from ravel.model.runner import Swap
@@ -29,8 +28,7 @@ class Interchange:
     def __init__(self, model: Model, pairs: pd.DataFrame, layer: int) -> None:
         model.card.check_layer(layer)
         _check(pairs)
-        if "model" in pairs.attrs:
-            model.card.check_same(ModelCard(**pairs.attrs["model"]), "this instance")
+        model.card.check_instance(pairs.attrs)
         self.model, self.pairs, self.layer = model, pairs, layer
         self.attributes = pairs["attribute"].to_numpy(str)
 

@@ -5,6 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+LIVE = 0.8
+"""A layer is live if swapping its whole vector has this share of the peak Cause."""
+
 
 class Score(NamedTuple):
     """In percent."""

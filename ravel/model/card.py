@@ -1,9 +1,9 @@
 """Which model exactly: its revision, dtype and shape, found without loading its weights."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -45,6 +45,11 @@ class ModelCard(BaseModel):
     def check_layer(self, layer: int) -> None:
         if not 0 <= layer < self.depth:
             raise RavelError(f"layer {layer} is not in {self.name}, whose layers are 0 to {self.depth - 1}")
+
+    def check_instance(self, attrs: Mapping[Hashable, Any]) -> None:
+        """Refuse a table of pairs whose `attrs` name another model."""
+        if "model" in attrs:
+            self.check_same(ModelCard(**attrs["model"]), "this instance")
 
     def check_same(self, other: "ModelCard", what: str) -> None:
         """Refuse `what`, made with `other`, unless it has this model's weights. Name and dtype may differ."""

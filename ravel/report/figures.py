@@ -42,6 +42,22 @@ def by_layer(run: TypeRun) -> str:
 
 
 @mpl.rc_context(STYLE)
+def probes(run: TypeRun) -> str:
+    """What can be read from each layer, over what the model uses."""
+    figure = Figure((7.5, 3.2))
+    axes, full = figure.subplots(), run.curve[run.curve["method"] == "full"]
+    lines: list[Any] = [axes.fill_between(full["layer"], full["cause"], color="0.88", lw=0)]
+    labels = ["Cause, whole vector"]
+    for color, (attribute, rows) in enumerate(run.probes.groupby("attribute", sort=False)):
+        for part, style in {"accuracy": "-", "selectivity": "--"}.items():
+            lines += axes.plot(rows["layer"], rows[part], style, color=f"C{color}", lw=1.3)
+            labels.append(f"{attribute}: {part}")
+    axes.set(xlabel="layer", ylabel="percent", ylim=(min(0, run.probes["selectivity"].min()) - 3, PERCENT[1]))
+    figure.legend(lines, labels, loc="outside right center", frameon=False)
+    return _svg(figure)
+
+
+@mpl.rc_context(STYLE)
 def trade_off(run: TypeRun, totals: pd.DataFrame) -> str:
     """Each method's test score, and the path that its sweep took on dev as the feature grew."""
     figure = Figure((5.2, 3.8))

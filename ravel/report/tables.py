@@ -30,6 +30,7 @@ class TypeRun:
     notes: list[str]
     layer: int | None
     curve: pd.DataFrame
+    probes: pd.DataFrame
     results: dict[str, Results]
 
 
@@ -57,6 +58,12 @@ def changes(results: Results) -> pd.DataFrame:
     """For each target's feature (rows), the percentage of each attribute's answers that became the source's."""
     order = results.outcomes["target"].unique()
     return 100 * results.outcomes.pivot_table("moved", "target", "attribute").loc[order, order].astype(float)
+
+
+def falls(run: TypeRun) -> pd.DataFrame:
+    """By method, ablated feature and attribute: the fall in accuracy, in points, over the seeds."""
+    table = pd.concat(results.ablation.assign(method=method) for method, results in run.results.items())
+    return table.groupby(["method", "target", "attribute"], sort=False, as_index=False)["fall"].mean().round(2)
 
 
 def metrics(totals: pd.DataFrame) -> dict[str, dict[str, dict[str, float]]]:

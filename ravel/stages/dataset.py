@@ -7,9 +7,10 @@ from ravel.stages.study import Study
 from ravel.stages.work import working
 
 
-def run(study: Study, name: str, own_types: Path) -> None:
-    """A folder of that name in `own_types` comes before a bundled type."""
-    tables = build_dataset(own_types / name if (own_types / name).is_dir() else name, study.dataset, study.seed)
+def run(study: Study, name: str, source: str | Path) -> None:
+    """`source` is a bundled type's name, or a folder. A folder of that name in `types/` comes before both."""
+    own = Path("types", source)
+    tables = build_dataset(own if own.is_dir() else source, study.dataset, study.seed)
     with working(study, ("dataset", name)) as work:
         write_dataset(tables, work.out)
     for note in tables.notes:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ravel.engine.interchange import Interchange
-from ravel.engine.score import Score, score
+from ravel.engine.score import LIVE, Score, score
 from ravel.errors import RavelError
 from ravel.files import write_text
 from ravel.instance.store import of_stage
@@ -19,9 +19,6 @@ from ravel.stages.model import check
 from ravel.stages.study import Study
 from ravel.stages.sweeping import Fit
 from ravel.stages.work import Job, Work, working
-
-LIVE = 0.8
-"""A live layer has this share of the peak Cause."""
 
 
 def run(study: Study, name: str) -> None:

@@ -1,0 +1,4 @@
+from pipeline.params import main
+from ravel.stages.probes import run
+
+main(run)

@@ -1,0 +1,1 @@
+"""Classic analyses on the same instance and engine, to set beside RAVEL's scores."""
