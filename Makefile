@@ -1,7 +1,7 @@
 PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: repro test servers
+.PHONY: repro test bench servers
 
 repro: .venv/installed
 	python -m pipeline.check && dvc repro
@@ -9,9 +9,17 @@ repro: .venv/installed
 test: .venv/installed servers
 	ruff check . && ruff format --check . && mypy && pytest
 
+bench: .venv/installed .venv-pyvene/installed
+	python -m benchmarks $(ARGS)
+
+.venv-pyvene/installed: benchmarks/pyvene.txt
+	test -d .venv-pyvene || $(PYTHON) -m venv .venv-pyvene
+	.venv-pyvene/bin/python -m pip install --quiet --requirement $<
+	touch $@
+
 .venv/installed: pyproject.toml constraints.txt
 	test -d .venv || $(PYTHON) -m venv .venv
-	.venv/bin/python -m pip install --quiet --constraint constraints.txt --editable '.[pipeline,test]'
+	.venv/bin/python -m pip install --quiet --constraint constraints.txt --editable '.[pipeline,ray,test]'
 	touch $@
 
 # The tests of the wikidata source start a real MediaWiki, and skip without one.

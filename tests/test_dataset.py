@@ -115,3 +115,17 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
         partial.write_text("half")
         raise KeyboardInterrupt
     assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"file": "old"}
+
+
+def test_a_manifest_has_the_licences_and_nothing_private_and_is_not_required(tmp_path):
+    settings = DatasetSettings(archive=tmp_path / "private.tgz", wikidata={"contact": "private@example.org"})
+    write_dataset(build_dataset("city", settings, 3), tmp_path)
+    manifest = (tmp_path / "manifest.json").read_text()
+    assert "GeoNames: CC BY 4.0" in manifest and "private" not in manifest
+    tables = read_dataset(tmp_path)
+    assert tables.parameters == {"type": "city", "source": "bundled", "seed": 3}
+    tables.entities[:6].to_parquet(tmp_path / "entities.parquet")
+    with pytest.raises(RavelError, match="cut short or changed"):
+        read_dataset(tmp_path)
+    (tmp_path / "manifest.json").unlink()
+    assert len(read_dataset(tmp_path).entities) == 6

@@ -110,7 +110,7 @@ class Contrast:
         runner, answer = self.model.runner(), self.answers[0]
         ends = runner.tree.add_all(self.model.tokenizer.encode(texts)).tolist()
         steps = [[runner.tree.add(answer[:i], end) for i in range(len(answer))] for end in ends]
-        best = {}
+        best: dict[int, tuple[int, float]] = {}
         for part, logits in runner.logits(np.unique(steps)):
             chance, token = logits.float().log_softmax(1).max(1)
             best |= dict(zip(part.tolist(), zip(token.tolist(), chance.tolist(), strict=True), strict=True))

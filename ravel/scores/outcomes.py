@@ -20,13 +20,14 @@ def evaluate(featurizer: Featurizer, target: str, seed: int, test: Interchange, 
         shown = marked.groupby([test.is_target(target), hit]).head(1)
         said = test.generate(featurizer, 6, test.pairs.index.get_indexer(shown.index))
         falls = ablation.ablate(featurizer)
-        features = {"layer": test.layer, "size": size_of(featurizer)}
+        features: dict[str, float] = {"layer": test.layer, "size": size_of(featurizer)}
         if isinstance(featurizer, Autoencoder):
             features |= featurizer.quality(test.forest.states(np.unique(test.forest.sites)))
-    tables = (
-        test.pairs[KEPT].join(found).assign(hit=hit).reset_index(names="pair"),
-        pd.DataFrame([features]),
-        shown.assign(said=said),
-        falls.rename_axis("attribute").reset_index(),
-    )
-    return Results(*(table.assign(target=target, seed=seed) for table in tables), pd.DataFrame())
+    tables = {
+        "outcomes": test.pairs[KEPT].join(found).assign(hit=hit).reset_index(names="pair"),
+        "features": pd.DataFrame([features]),
+        "examples": shown.assign(said=said),
+        "ablation": falls.rename_axis("attribute").reset_index(),
+    }
+    labelled = {name: table.assign(target=target, seed=seed) for name, table in tables.items()}
+    return Results(**labelled, trials=pd.DataFrame())

@@ -1,5 +1,6 @@
 """Run jobs on a Ray cluster. Results come back as bytes, so the machines need share no disk."""
 
+import logging
 import os
 from collections import deque
 from collections.abc import Iterator
@@ -101,7 +102,7 @@ class Cluster:
 def connect(settings: RaySettings, code: str) -> Cluster:
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     try:
-        ray.init(settings.address, log_to_driver=False, logging_level="error", ignore_reinit_error=True)
+        ray.init(settings.address, log_to_driver=False, logging_level=logging.ERROR, ignore_reinit_error=True)
     except (ConnectionError, ValueError) as error:
         raise RavelError(f"cannot reach a Ray cluster at {settings.address}: {str(error).splitlines()[0]}") from None
     return Cluster(settings, code)

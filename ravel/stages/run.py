@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from functools import partial
-from itertools import product
+from types import ModuleType
 
 from ravel.files import write_text
 from ravel.stages import dataset, filter, fit, layer, model, own, pairs, probes, report, saes, score
@@ -33,7 +33,7 @@ def run(study: Study, sources: dict[str, str]) -> None:
 
 
 def _steps(study: Study) -> dict[str, Callable[[], None]]:
-    calls = [*product([filter, pairs, layer, probes], [()])]
+    calls: list[tuple[ModuleType, tuple[str, ...]]] = [(stage, ()) for stage in (filter, pairs, layer, probes)]
     calls += [(stage, (method,)) for method in study.methods for stage in (fit, score)]
     calls += [*((own, (label,)) for label in study.own), (saes, ())]
     return {
