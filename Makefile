@@ -7,7 +7,7 @@ repro: .venv/installed
 	python -m pipeline.check && dvc repro
 
 test: .venv/installed servers
-	ruff check . && ruff format --check . && mypy && pytest
+	ruff check . && ruff format --check . && mypy && pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 bench: .venv/installed .venv-pyvene/installed
 	python -m benchmarks $(ARGS)

@@ -76,6 +76,7 @@ stages:
         - ravel/methods/full.py
         - ravel/methods/mdas.py
         - ravel/methods/registry.py
+        - ravel/instance/store.py
         - ravel/stages/bench.py
         - ravel/scores/sweep.py
         - ravel/stages/sweeping.py
@@ -114,6 +115,7 @@ stages:
       - ravel/methods/${item.method}.py
       - ravel/scores/sweep.py
       - ravel/methods/registry.py
+      - ravel/instance/store.py
       - ravel/stages/bench.py
       - ravel/stages/sweeping.py
       - ravel/stages/fit.py
@@ -133,6 +135,7 @@ stages:
       - ravel/engine
       - ravel/methods/common
       - ravel/scores/outcomes.py
+      - ravel/instance/store.py
       - ravel/stages/bench.py
       - ravel/stages/sweeping.py
       - ravel/stages/score.py
@@ -155,6 +158,7 @@ stages:
       - ravel/methods
       - ravel/scores/sweep.py
       - ravel/scores/outcomes.py
+      - ravel/instance/store.py
       - ravel/stages/bench.py
       - ravel/stages/sweeping.py
       - ravel/stages/own.py
@@ -178,6 +182,7 @@ stages:
         - ravel/scores/sweep.py
         - ravel/scores/outcomes.py
         - ravel/methods/registry.py
+        - ravel/instance/store.py
         - ravel/stages/bench.py
         - ravel/stages/sweeping.py
         - ravel/stages/saes.py

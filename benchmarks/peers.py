@@ -15,6 +15,7 @@ from typing import Any
 import torch
 from torch import Tensor
 from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers.utils.logging import disable_progress_bar
 
 Inputs = dict[str, Tensor]
 Forward = Callable[[Inputs, list[int], Inputs, int], Tensor]
@@ -34,7 +35,7 @@ def with_pyvene(model: Any, layer: int, basis: Tensor) -> tuple[Forward, list[Te
 
     def forward(base: Inputs, sites: list[int], source: Inputs, keep: int) -> Tensor:
         places = [[[source["input_ids"].shape[1] - 1]] * len(sites)], [[[site] for site in sites]]
-        # The authors' code leaves the head to run at every position of both prompts.
+        # Given a slice, torch would copy the head's weight for each row.
         with model.lm_head.register_forward_pre_hook(lambda _, inputs: inputs[0].contiguous()):
             inputs = {**base, "logits_to_keep": keep}, [{**source, "logits_to_keep": 1}]
             return wrapped(*inputs, {"sources->base": places}, use_cache=False)[1].logits
@@ -77,6 +78,7 @@ def left_padded(rows: list[list[int]], device: torch.device) -> Inputs:
 
 
 def main(peer: str, job: dict[str, Any]) -> dict[str, Any]:
+    disable_progress_bar()
     device, tokenizer = torch.device(job["device"]), AutoTokenizer.from_pretrained(job["model"])
     model: Any = AutoModelForCausalLM.from_pretrained(job["model"], dtype=getattr(torch, job["dtype"]))
     model = model.to(device).eval().requires_grad_(False)
