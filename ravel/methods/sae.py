@@ -26,8 +26,8 @@ def fit(
     target: str,
     size: Size = 0.016,
     penalty: PositiveFloat = 10,
-    sparsity: PositiveFloat = 3,
-    steps: PositiveInt = 600,
+    sparsity: PositiveFloat = 1,
+    steps: PositiveInt = 1500,
     keep_error: bool = True,
 ) -> Featurizer:
     known, key = _trained.setdefault(train, {}), (sparsity, steps, keep_error, torch.initial_seed())

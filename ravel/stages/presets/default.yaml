@@ -69,7 +69,7 @@ thorough:
     full: {}
     random: {size: [0.004, 0.016, 0.0625, 0.25]}
     pca: {size: [0.004, 0.016, 0.0625, 0.25]}
-    sae: {size: [0.016, 0.0625, 0.25, 0.99], steps: 3000, keep_error: true}
+    sae: {size: [0.016, 0.0625, 0.25, 0.99], keep_error: true}
     rlap: {size: [0.004, 0.016, 0.0625, 0.25]}
     dbm: {penalty: [1, 3, 10, 100], epochs: 2}
     mdbm: {rate: [0.0001, 0.0003, 0.001, 0.003], epochs: 2}
