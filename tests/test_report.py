@@ -25,8 +25,9 @@ def runs(model):
     results = {}
     for method, setting in {"none": {}, "sae": {"steps": 5}, "das": {"size": 4, "epochs": 1}}.items():
         fitted = {target: ravel.fit(method, test, target, **setting) for target in NASTY.values()}
-        parts = [evaluate(fitted[target], target, seed, test, test) for target in fitted for seed in (0, 1)]
-        results[method] = Results.joined(parts, choose(method, [trial(f, t, setting, test) for t, f in fitted.items()]))
+        parts = [evaluate(fitted[target], [(target, 0), (target, 1)], test, test) for target in fitted]
+        trials = choose(method, [trial(f, t, setting, test) for t, f in fitted.items()])
+        results[method] = Results.joined(parts, trials=trials)
     attributes = {name: AttributeReport(before=50, after=90) for name in NASTY.values()}
     selection = Selection(model=model.card, candidates=9, entities=9, prompts=9, needed=2, attributes=attributes)
     curve = pd.DataFrame({"method": "full", "layer": [0, 1], "cause": 1, "iso": 2, "disentangle": 1.5})

@@ -59,6 +59,9 @@ def test_the_thorough_profile_runs_every_method_and_pretrained_saes(params, plan
     assert scores["disentangle"].min()[["mdas", "true"]].min() > 95
     assert scores["layer"].max()["late"] == 1 and scores["cause"].max()["late"] == 0
     assert set(pd.read_parquet(tmp_path / "data/scores/toy/mdas/outcomes.parquet")["seed"]) == {0, 1, 2}
+    whole = pd.read_parquet(tmp_path / "data/scores/toy/full/outcomes.parquet")  # one pass serves every target and seed
+    assert (whole["hit"] == (whole["attribute"] == whole["target"])).all()
+    assert (whole.groupby("pair").size() == 3 * whole["attribute"].nunique()).all()
     assert "mdas" in pd.read_csv(tmp_path / "data/layer/toy/curve.csv")["method"].tolist()
     assert "Thorough profile" in (tmp_path / "reports/index.html").read_text()
 

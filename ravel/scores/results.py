@@ -1,6 +1,6 @@
 """What is kept of one method on one type."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Self
 
@@ -19,15 +19,15 @@ class Results:
     """A few hits and misses, with what the model said."""
     ablation: pd.DataFrame
     """A row per target, seed and attribute: the `fall` in accuracy when the feature is replaced by its mean."""
-    trials: pd.DataFrame
+    trials: pd.DataFrame = field(default_factory=pd.DataFrame)
     """The sweep on dev."""
 
     @classmethod
-    def joined(cls, parts: list[Self], trials: pd.DataFrame) -> Self:
+    def joined(cls, parts: list[Self], **given: pd.DataFrame) -> Self:
         """The results of single fits as one, with the examples of the first seed."""
-        tables = {field.name: pd.concat(getattr(part, field.name) for part in parts) for field in fields(cls)}
+        tables = {name: pd.concat(getattr(part, name) for part in parts) for name in vars(parts[0])}
         examples = tables["examples"]
-        return cls(**tables | {"examples": examples[examples["seed"] == examples["seed"].min()], "trials": trials})
+        return cls(**tables | {"examples": examples[examples["seed"] == examples["seed"].min()]} | given)
 
     def write(self, folder: Path) -> None:
         for name, table in vars(self).items():
@@ -35,4 +35,4 @@ class Results:
 
     @classmethod
     def read(cls, folder: Path) -> Self:
-        return cls(*(read_parquet(folder / f"{field.name}.parquet") for field in fields(cls)))
+        return cls(*(read_parquet(folder / f"{table.name}.parquet") for table in fields(cls)))

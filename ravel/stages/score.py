@@ -5,7 +5,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from ravel.files import read_parquet
+from ravel.files import digest, read_parquet
 from ravel.methods.common.store import load_featurizer
 from ravel.model.load import open_model
 from ravel.stages.bench import Bench
@@ -19,12 +19,16 @@ def run(study: Study, name: str, method: str) -> None:
     with working(study, ("scores", name, method), instance, fitted) as work:
         if not work.skips(name):
             bench = Bench.of(study, instance)
-            jobs: dict[tuple[str, int], Job] = {
-                key: partial(_job, load_featurizer(fitted / label(*key), open_model(bench.card, "cpu")), *key)
-                for key in product(bench.targets, study.seeds)
+            equal: dict[str, list[tuple[str, int]]] = {}  # `full`, for one, is the same for every target and seed
+            for use in product(bench.targets, study.seeds):
+                equal.setdefault(digest(fitted / label(*use)), []).append(use)
+            model = open_model(bench.card, "cpu")
+            jobs: dict[str, Job] = {
+                key: partial(_job, load_featurizer(fitted / label(*uses[0]), model), uses)
+                for key, uses in equal.items()
             }
             keep_results(work.run(bench, jobs, f"Scoring {method}"), read_parquet(fitted / "sweep.parquet"), work.out)
 
 
-def _job(featurizer: Any, target: str, seed: int, bench: Bench, out: Path) -> None:
-    score(featurizer.to(bench.model.device), featurizer.layer, target, seed, bench, out)
+def _job(featurizer: Any, uses: list[tuple[str, int]], bench: Bench, out: Path) -> None:
+    score(featurizer.to(bench.model.device), featurizer.layer, uses, bench, out)

@@ -49,11 +49,11 @@ class Fit:
         if saves:
             save_featurizer(featurizer, out, bench.model, self.layer)
         if scores:
-            score(featurizer, self.layer, self.target, self.seed, bench, out)
+            score(featurizer, self.layer, [(self.target, self.seed)], bench, out)
 
 
-def score(featurizer: Featurizer, layer: int, target: str, seed: int, bench: Bench, out: Path) -> None:
-    evaluate(featurizer, target, seed, bench.on("test", layer), bench.on("ablation", layer)).write(out)
+def score(featurizer: Featurizer, layer: int, uses: list[tuple[str, int]], bench: Bench, out: Path) -> None:
+    evaluate(featurizer, uses, bench.on("test", layer), bench.on("ablation", layer)).write(out)
 
 
 def label(target: str, seed: int) -> str:
@@ -90,5 +90,5 @@ def keep_featurizers(folders: dict[tuple[str, int], Path], out: Path) -> None:
         shutil.copytree(folder, out / label(*key), ignore=shutil.ignore_patterns("trial.json"))
 
 
-def keep_results(folders: dict[tuple[str, int], Path], trials: pd.DataFrame, out: Path) -> None:
-    Results.joined([Results.read(folder) for folder in folders.values()], trials).write(out)
+def keep_results(folders: dict[Any, Path], trials: pd.DataFrame, out: Path) -> None:
+    Results.joined([Results.read(folder) for folder in folders.values()], trials=trials).write(out)
