@@ -5,7 +5,7 @@ from pathlib import Path
 import matplotlib as mpl
 from matplotlib.figure import Figure
 from rich.console import Console
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from ravel.diagnostics.explain import Explanation
@@ -18,9 +18,10 @@ FORMATS = (".png", ".svg", ".pdf")
 
 def show(found: Explanation, console: Console) -> None:
     """Texts are shown as Python writes them, so that spaces can be seen and control characters do nothing."""
-    table = Table("attribute", "base prompt", "before", "after", "for the source", box=None)
+    table = Table("attribute", "", Column("text", overflow="fold"), box=None)
     for attribute, row in found.said.iterrows():
-        table.add_row(Text(repr(attribute)[1:-1]), *(Text(repr(cell)) for cell in row))
+        for i, (part, text) in enumerate(row.items()):
+            table.add_row(Text("" if i else repr(attribute)[1:-1]), str(part), Text(repr(text)))
     _section(console, f"What the model says, with the swap at layer {found.layer}", table)
 
     table = Table("layer", box=None)
