@@ -45,9 +45,9 @@ quick:
     pca: {size: 0.004}
     sae: {size: 0.016, keep_error: true}
     rlap: {size: 0.004}
-    dbm: {penalty: 3, epochs: 1}
+    dbm: {penalty: 1, epochs: 1}
     mdbm: {rate: 0.0003, epochs: 1}
-    das: {size: 0.0625, epochs: 3}
+    das: {size: 0.25, epochs: 3}
     mdas: {size: 0.25, epochs: 3}
 
 thorough:
