@@ -32,13 +32,14 @@ def with_pyvene(model: Any, layer: int, basis: Tensor) -> tuple[Forward, list[Te
     swap = Rotated(embed_dim=len(basis), low_rank_dimension=basis.shape[1]).to(basis.device)
     swap.rotate_layer.weight = basis
     wrapped = pyvene.IntervenableModel({"layer": layer, "component": "block_output", "intervention": swap}, model)
+    # Given a slice, torch would copy the head's weight for each row. A hook cannot help, since pyvene clears them.
+    head = model.lm_head.forward
+    model.lm_head.forward = lambda hidden: head(hidden.clone(memory_format=torch.contiguous_format))
 
     def forward(base: Inputs, sites: list[int], source: Inputs, keep: int) -> Tensor:
         places = [[[source["input_ids"].shape[1] - 1]] * len(sites)], [[[site] for site in sites]]
-        # Given a slice, torch would copy the head's weight for each row.
-        with model.lm_head.register_forward_pre_hook(lambda _, inputs: inputs[0].contiguous()):
-            inputs = {**base, "logits_to_keep": keep}, [{**source, "logits_to_keep": 1}]
-            return wrapped(*inputs, {"sources->base": places}, use_cache=False)[1].logits
+        inputs = {**base, "logits_to_keep": keep}, [{**source, "logits_to_keep": 1}]
+        return wrapped(*inputs, {"sources->base": places}, use_cache=False)[1].logits
 
     return forward, list(swap.parameters())
 
