@@ -127,14 +127,20 @@ stages:
       type: ${types}
       method: ${methods}
     cmd: python -m pipeline.score ${item.type} ${item.method}
+    params: [seed, "${profile}.controls"]
     deps:
       - data/model.json
       - data/instance/${item.type}
+      - data/layer/${item.type}
       - data/featurizers/${item.type}/${item.method}
       - ravel/model
       - ravel/engine
       - ravel/methods/common
+      - ravel/methods/${item.method}.py
+      - ravel/methods/registry.py
       - ravel/scores/outcomes.py
+      - ravel/scores/controls.py
+      - ravel/scores/results.py
       - ravel/instance/store.py
       - ravel/stages/bench.py
       - ravel/stages/sweeping.py
@@ -147,7 +153,7 @@ stages:
       type: ${types}
       name: ${own}
     cmd: python -m pipeline.own ${item.type} ${item.name}
-    params: [seed, "${profile}.seeds", "own.${item.name}"]
+    params: [seed, "${profile}.seeds", "${profile}.controls", "own.${item.name}"]
     deps:
       - methods
       - data/model.json
@@ -158,6 +164,8 @@ stages:
       - ravel/methods
       - ravel/scores/sweep.py
       - ravel/scores/outcomes.py
+      - ravel/scores/controls.py
+      - ravel/scores/results.py
       - ravel/instance/store.py
       - ravel/stages/bench.py
       - ravel/stages/sweeping.py
@@ -181,6 +189,8 @@ stages:
         - ravel/methods/pretrained_formats.py
         - ravel/scores/sweep.py
         - ravel/scores/outcomes.py
+        - ravel/scores/controls.py
+        - ravel/scores/results.py
         - ravel/methods/registry.py
         - ravel/instance/store.py
         - ravel/stages/bench.py

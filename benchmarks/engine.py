@@ -114,6 +114,6 @@ def _operations_per_pair(load: Workload) -> list[float]:
         return counter.total / len(load.pairs)
 
     first, later = (count(partial(scoring.hits, load.subspace(seed), target)) for seed in range(2))
-    prepared = count(lambda: training.forest.steps)
+    prepared = count(training.forest.prepare)
     epoch = count(partial(ravel.fit, "mdas", training, target, size=RANK, epochs=1, batch_size=BATCH))
     return [first, later + (first - later) / FEATURIZERS, epoch + prepared / (EPOCHS * len(load.targets))]

@@ -63,7 +63,14 @@ def test_the_thorough_profile_runs_every_method_and_pretrained_saes(params, plan
     assert (whole["hit"] == (whole["attribute"] == whole["target"])).all()
     assert (whole.groupby("pair").size() == 3 * whole["attribute"].nunique()).all()
     assert "mdas" in pd.read_csv(tmp_path / "data/layer/toy/curve.csv")["method"].tolist()
-    assert "Thorough profile" in (tmp_path / "reports/index.html").read_text()
+    page = (tmp_path / "reports/index.html").read_text()
+    assert "Thorough profile" in page and ">random weights</th>" in page and not study.shelf.exists()
+    for method in study.methods:
+        controls = pd.read_parquet(tmp_path / "data/scores/toy" / method / "controls.parquet")
+        assert controls.empty == (method in ("none", "full", "random"))
+    controls = pd.read_parquet(tmp_path / "data/scores/toy/mdas/controls.parquet")
+    cause = controls.query("attribute == target").groupby("control")["hit"].mean()
+    assert set(cause.index) == {"shuffled answers", "random weights"} and cause.max() < 0.5
 
 
 def test_an_sae_of_another_width_is_refused_before_any_work(params, tmp_path):

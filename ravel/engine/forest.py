@@ -23,7 +23,8 @@ class Forest:
     """Per pair: the base's `sites`, the source's `donors`, and the `ends` of the patched prompts."""
 
     def __init__(self, model: Model, pairs: pd.DataFrame, layer: int) -> None:
-        self._tokenizer, self._pairs, self._prepared = model.tokenizer, pairs, False
+        self._tokenizer, self._pairs = model.tokenizer, pairs
+        self._has_sites = self._has_all = False
         self.runner = model.runner(layer)
         tree = self.runner.tree
         bases = model.tokenizer.locate(pairs["base_template"], pairs["base_entity"])
@@ -49,17 +50,25 @@ class Forest:
         """For the base answers, then the source answers, per pair: rows of a node and the token due after it."""
         prompts = list(map(fill, self._pairs["base_template"], self._pairs["base_entity"]))
         add = self.runner.tree.add
-        steps = [
+        return [
             [
                 np.array([(add(answer[:i], end), token) for i, token in enumerate(answer)])
                 for end, answer in zip(self.ends.tolist(), self._tokenizer.answers(prompts, texts), strict=True)
             ]
             for texts in (self._pairs["base_answer"].tolist(), self._pairs["source_answer"].tolist())
         ]
-        self._prepare_sites()
-        lasts = np.array([[step[-1, 0] for step in side] for side in steps]).T[self.ends.argsort(kind="stable")]
-        deque(self._in_parts(self.runner.prepare, lasts.ravel()), 0)
-        return steps
+
+    def prepare(self, kept: dict[str, Tensor] | None = None) -> None:
+        """Do all the work that no featurizer changes, or take it from the `runner.kept()` of an equal forest."""
+        if self._has_all:
+            return
+        lasts = np.array([[step[-1, 0] for step in side] for side in self.steps]).T[self.ends.argsort(kind="stable")]
+        if kept is None:
+            self._prepare_sites()
+            deque(self._in_parts(self.runner.prepare, lasts.ravel()), 0)
+        else:
+            self.runner.restore(kept)
+        self._has_sites = self._has_all = True
 
     @contextmanager
     def rewound(self) -> Iterator[None]:
@@ -71,9 +80,9 @@ class Forest:
     def _prepare_sites(self) -> None:
         # A node's rounding depends on the nodes that share its pass. So all are computed at once, in a fixed order,
         # and a fit gives the same bits whichever fits came before it.
-        if not self._prepared:
+        if not self._has_sites:
             deque(self._in_parts(self.runner.states, np.union1d(self.sites, self.donors)), 0)
-        self._prepared = True
+        self._has_sites = True
 
     def _in_parts(self, work: Callable[[Nodes], T], nodes: Nodes) -> Iterator[T]:
         for part in batches(self.runner.tree["depth"][nodes] + 1, self.runner.room):

@@ -77,6 +77,7 @@ class Interchange:
 
     def backward(self, featurizer: Featurizer, target: str, rows: np.ndarray, weights: np.ndarray) -> Tensor:
         """Back-propagate the weighted sum, over some pairs, of the expected answer's cross-entropy."""
+        self.forest.prepare()
         self._use(self._swap(featurizer))
         moving = self.attributes[rows] == target
         steps = [self.forest.steps[int(moves)][row] for row, moves in zip(rows, moving, strict=True)]

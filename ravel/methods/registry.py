@@ -13,7 +13,8 @@ from ravel.engine.featurizer import Featurizer
 from ravel.engine.interchange import Interchange
 from ravel.errors import RavelError, one_line
 
-METHODS = ("none", "full", "random", "pca", "sae", "rlap", "dbm", "mdbm", "das", "mdas")
+UNTRAINED = ("none", "full", "random")
+METHODS = (*UNTRAINED, "pca", "sae", "rlap", "dbm", "mdbm", "das", "mdas")
 
 Method = Callable[..., Featurizer]
 

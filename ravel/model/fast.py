@@ -30,14 +30,25 @@ class FastRunner(Runner):
             self._states = Table(self.tree, memory // (4 * self.state_bytes))
         self._upper.forget_patched()
 
+    @property
+    def _tables(self) -> dict[str, Table]:
+        return {"lower": self._lower, "upper": self._upper, "states": self._states}
+
+    def kept(self) -> dict[str, Tensor]:
+        return {name + key: rows for name, table in self._tables.items() for key, rows in table.kept().items()}
+
+    def restore(self, kept: dict[str, Tensor]) -> None:
+        for name, table in self._tables.items():
+            table.restore({key.removeprefix(name): rows for key, rows in kept.items() if key.startswith(name)})
+
     def rewind(self, size: int) -> None:
-        for table in (self._lower, self._upper, self._states):
+        for table in self._tables.values():
             table.forget_from(size)
         super().rewind(size)
 
     def states(self, nodes: Nodes) -> Tensor:
         self._keep_states(nodes)
-        return self._kept(nodes)
+        return self._states_at(nodes)
 
     @torch.no_grad()
     def outputs(self, nodes: Nodes, layers: Sequence[int]) -> Iterator[tuple[Nodes, list[Tensor]]]:
@@ -97,7 +108,7 @@ class FastRunner(Runner):
             for part, [hidden] in self.outputs(wanted, [self.layer]):
                 self._states.write(0, send(self._states.assign(part), hidden.device), hidden)
 
-    def _kept(self, nodes: Nodes) -> Tensor:
+    def _states_at(self, nodes: Nodes) -> Tensor:
         states = self._states.columns[0]
         return states.index_select(0, send(self._states.slots(nodes), states.device))
 
@@ -106,7 +117,7 @@ class FastRunner(Runner):
         network, last = self.network, len(self.network.blocks) - 1
         with ExitStack() as stack:
             if self.layer >= 0:
-                hidden = self._patched(self._kept(self.tree["twin"][nodes]), nodes, self._kept)
+                hidden = self._patched(self._states_at(self.tree["twin"][nodes]), nodes, self._states_at)
                 stack.enter_context(network.starting_after(self.layer, hidden[None]))
             attention = stack.enter_context(self._pass(self._upper, nodes, last, read))
             stack.enter_context(network.reading(0, send(read, network.head.weight.device)))

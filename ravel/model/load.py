@@ -30,6 +30,8 @@ class Model:
     load: Callable[[], Any]
     """Gives the Hugging Face module."""
     memory_gb: float | None = None
+    untrained: bool = False
+    """Whether the weights are drawn at random, as a control."""
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
@@ -38,7 +40,7 @@ class Model:
     @cached_property
     def network(self) -> Network:
         with torch.random.fork_rng([]):  # loading may happen inside a seeded fit
-            return Network(self.load())
+            return Network(_redrawn(self.load()) if self.untrained else self.load())
 
     @cached_property
     def budget(self) -> Budget:
@@ -107,6 +109,15 @@ def _pretrained(card: ModelCard, device_map: str | None) -> Any:
     module, report = loaded
     if missing := report["missing_keys"]:
         raise RavelError(f"{card.name} has no weights for {min(missing)}, so it is not a whole causal language model")
+    return module
+
+
+def _redrawn(module: Any) -> Any:
+    """The module with seeded normal noise in every matrix, of the spread that the matrix had."""
+    for seed, weight in enumerate(module.parameters()):
+        if weight.ndim > 1:
+            generator = torch.Generator(weight.device).manual_seed(seed)
+            weight.data = torch.empty_like(weight).normal_(0, weight.std().item(), generator=generator)
     return module
 
 

@@ -59,6 +59,13 @@ class Runner(ABC):
     def prepare(self, nodes: Nodes) -> None:  # noqa: B027
         """Do the work for patched nodes that no swap changes."""
 
+    def kept(self) -> dict[str, Tensor]:
+        """What has been computed so far."""
+        return {}
+
+    def restore(self, kept: dict[str, Tensor]) -> None:  # noqa: B027
+        """Take over what a runner with an equal tree has `kept`."""
+
     def rewind(self, size: int) -> None:
         """Drop all but the tree's first nodes."""
         self.tree.truncate(size)

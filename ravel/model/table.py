@@ -62,6 +62,16 @@ class Table:
             self.columns[column][: len(old)] = old
         return self.columns[column].index_copy_(0, slots, rows)
 
+    def kept(self) -> dict[str, Tensor]:
+        used = np.flatnonzero(self._owners != NONE).max(initial=NONE) + 1
+        return {"owners": torch.from_numpy(self._owners)} | {str(i): rows[:used] for i, rows in self.columns.items()}
+
+    def restore(self, kept: dict[str, Tensor]) -> None:
+        self.columns = {int(i): rows for i, rows in kept.items() if i != "owners"}
+        self._owners, self._slots = kept["owners"].numpy().copy(), np.full(len(self.tree), NONE)
+        used = np.flatnonzero(self._owners != NONE)
+        self._slots[self._owners[used]] = used
+
     def forget_patched(self) -> None:
         self._free(self.tree.is_patched(self._owners))
 

@@ -8,7 +8,7 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
 from ravel.report import figures
-from ravel.report.tables import OVERALL, PAPER, TypeRun, changes, falls
+from ravel.report.tables import OVERALL, PAPER, TypeRun, changes, control_table, falls
 
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 _LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"} | {mark: "\\" + mark for mark in "&%$#_{}"}
@@ -42,7 +42,8 @@ def render(runs: list[TypeRun], scores: pd.DataFrame, totals: pd.DataFrame, prof
         for name, rows in totals.groupby("entity_type", sort=False)
     ]
     context = {"model": runs[0].selection.model, "profile": profile, "runs": runs, "tables": tables, "paper": PAPER}
-    context |= {"scores": scores, "totals": totals, "figures": figures, "changes": changes, "falls": falls}
+    context |= {"scores": scores, "totals": totals, "figures": figures}
+    context |= {"changes": changes, "falls": falls, "control_table": control_table}
     return {
         name: _templates.get_template(f"{name}.jinja").render(context)
         for name in ("index.html", "scores.md", "scores.tex")

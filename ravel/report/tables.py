@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ravel.instance.store import Selection
-from ravel.scores.bootstrap import by_split, rates, summary
+from ravel.scores.bootstrap import by_split, mean_rates, rates, summary
 from ravel.scores.results import Results
 
 OVERALL = "all types"
@@ -64,6 +64,19 @@ def falls(run: TypeRun) -> pd.DataFrame:
     """By method, ablated feature and attribute: the fall in accuracy, in points, over the seeds."""
     table = pd.concat(results.ablation.assign(method=method) for method, results in run.results.items())
     return table.groupby(["method", "target", "attribute"], sort=False, as_index=False)["fall"].mean().round(2)
+
+
+def control_table(run: TypeRun) -> pd.DataFrame:
+    """Per method, over both splits: its distances, and under each control and without one its Cause and Iso."""
+    rows = {}
+    for method, results in run.results.items():
+        rows[method] = dict(results.features[["norm", "distance"]].mean())
+        for control, outcomes in pd.concat([results.outcomes.assign(control="real"), results.controls]).groupby(
+            "control"
+        ):
+            cause, iso, _ = np.mean([mean_rates(split)[:, 0] for split in by_split(outcomes).values()], 0)
+            rows[method] |= {f"{control} cause": cause, f"{control} iso": iso}
+    return pd.DataFrame.from_dict(rows, "index")
 
 
 def metrics(totals: pd.DataFrame) -> dict[str, dict[str, dict[str, float]]]:

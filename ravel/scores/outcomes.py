@@ -6,6 +6,7 @@ import pandas as pd
 from ravel.engine.featurizer import Featurizer
 from ravel.engine.interchange import Interchange
 from ravel.methods.common.autoencoder import Autoencoder
+from ravel.scores.controls import distances
 from ravel.scores.results import Results
 from ravel.scores.sweep import size_of
 
@@ -17,6 +18,7 @@ def evaluate(featurizer: Featurizer, uses: list[tuple[str, int]], test: Intercha
     with test.forest.rewound(), ablation.forest.rewound():
         found, falls = test.outcomes(featurizer), ablation.ablate(featurizer)
         features: dict[str, float] = {"layer": test.layer, "size": size_of(featurizer)}
+        features |= distances(featurizer, test)
         if isinstance(featurizer, Autoencoder):
             features |= featurizer.quality(test.forest.states(np.unique(test.forest.sites)))
         parts = []

@@ -14,13 +14,15 @@ class Results:
     outcomes: pd.DataFrame
     """A row per test pair, target and seed."""
     features: pd.DataFrame
-    """A row per target and seed: the feature's layer and size, and an autoencoder's quality."""
+    """A row per target and seed: the feature's layer, size and distances, and an autoencoder's quality."""
     examples: pd.DataFrame
     """A few hits and misses, with what the model said."""
     ablation: pd.DataFrame
     """A row per target, seed and attribute: the `fall` in accuracy when the feature is replaced by its mean."""
     trials: pd.DataFrame = field(default_factory=pd.DataFrame)
     """The sweep on dev."""
+    controls: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """Like `outcomes`, for the first seed's fits under each `control`."""
 
     @classmethod
     def joined(cls, parts: list[Self], **given: pd.DataFrame) -> Self:

@@ -1,6 +1,7 @@
 """What a stage's jobs run on: the pinned model, and an instance's pairs."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Self
@@ -13,9 +14,14 @@ from ravel.errors import RavelError
 from ravel.instance.store import load_pairs, of_stage
 from ravel.model.card import ModelCard
 from ravel.model.load import Model, open_model
+from ravel.scores.controls import shuffled
+from ravel.stages.shelf import Shelved
 from ravel.stages.study import Study
 
-_open_once = lru_cache(1)(open_model)
+
+@lru_cache(1)
+def _open_once(card: ModelCard, device: str, memory_gb: float | None, untrained: bool) -> Model:
+    return replace(open_model(card, device, memory_gb), untrained=untrained)
 
 
 @dataclass
@@ -26,8 +32,10 @@ class Bench:
     device: str
     memory_gb: float | None
     pairs: pd.DataFrame
-    identity: str = field(default_factory=lambda: uuid4().hex)
-    _kept: dict[tuple[str, int], Interchange] = field(default_factory=dict)
+    shelf: Path | None
+    untrained: bool = False
+    identity: str = field(default_factory=lambda: uuid4().hex, init=False)
+    _kept: dict[tuple[str, int], Interchange] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, study: Study, instance: Path | None = None) -> Self:
@@ -37,11 +45,18 @@ class Bench:
                 f"{card.name} has changed since it was pinned; delete {study.data('model.json')} and run again"
             )
         pairs = load_pairs(instance) if instance else pd.DataFrame()
-        return cls(card, study.hardware.device, study.hardware.memory_gb, pairs)
+        hardware = study.hardware
+        return cls(card, hardware.device, hardware.memory_gb, pairs, None if hardware.ray.address else study.shelf)
+
+    def controls(self, seed: int) -> Iterator[tuple[str, Self]]:
+        """The benches on which no method should succeed, by name."""
+        self._kept.clear()
+        yield "shuffled answers", replace(self, pairs=shuffled(self.pairs, seed))
+        yield "random weights", replace(self, untrained=True)
 
     @property
     def model(self) -> Model:
-        return _open_once(self.card, self.device, self.memory_gb)
+        return _open_once(self.card, self.device, self.memory_gb, self.untrained)
 
     @property
     def targets(self) -> list[str]:
@@ -51,5 +66,5 @@ class Bench:
         """The pairs of a stage. Their preparation is kept until another layer is asked for."""
         self._kept = {key: kept for key, kept in self._kept.items() if key[1] == layer}
         if (stage, layer) not in self._kept:
-            self._kept[stage, layer] = Interchange(self.model, of_stage(self.pairs, stage), layer)
+            self._kept[stage, layer] = Shelved(self.model, of_stage(self.pairs, stage), layer, self.shelf)
         return self._kept[stage, layer]

@@ -6,7 +6,7 @@ from pathlib import Path
 from ravel.methods.registry import find
 from ravel.stages.bench import Bench
 from ravel.stages.study import Study
-from ravel.stages.sweeping import keep_results, sweep
+from ravel.stages.sweeping import controls, keep_results, sweep
 from ravel.stages.work import working
 
 
@@ -17,5 +17,6 @@ def run(study: Study, name: str, label: str) -> None:
     code = sorted(Path(inspect.getfile(getattr(function, "func", function))).parent.glob("*.py"))
     with working(study, ("scores", name, label), instance, *code) as work:
         if not work.skips(name):
-            folders, trials = sweep(work, Bench.of(study, instance), method, settings, study.layer(name), saves=False)
-            keep_results(folders, trials, work.out)
+            bench, layer = Bench.of(study, instance), study.layer(name)
+            folders, trials = sweep(work, bench, method, settings, layer, saves=False)
+            keep_results(folders, work.out, trials=trials, controls=controls(work, bench, method, trials, layer))

@@ -1,6 +1,7 @@
 """The tables and the page, for the types and methods that the study lists."""
 
 import json
+import shutil
 
 import pandas as pd
 
@@ -30,6 +31,7 @@ def run(study: Study) -> None:
     }
     for name, text in files.items():
         write_text(study.reports / name, text.rstrip())
+    shutil.rmtree(study.shelf, ignore_errors=True)
     print(files["scores.md"])
 
 

@@ -10,7 +10,7 @@ from ravel.methods.common.store import load_featurizer
 from ravel.model.load import open_model
 from ravel.stages.bench import Bench
 from ravel.stages.study import Study
-from ravel.stages.sweeping import keep_results, label, score
+from ravel.stages.sweeping import controls, keep_results, label, score
 from ravel.stages.work import Job, working
 
 
@@ -27,7 +27,9 @@ def run(study: Study, name: str, method: str) -> None:
                 key: partial(_job, load_featurizer(fitted / label(*uses[0]), model), uses)
                 for key, uses in equal.items()
             }
-            keep_results(work.run(bench, jobs, f"Scoring {method}"), read_parquet(fitted / "sweep.parquet"), work.out)
+            folders, trials = work.run(bench, jobs, f"Scoring {method}"), read_parquet(fitted / "sweep.parquet")
+            checks = controls(work, bench, method, trials, study.layer(name))
+            keep_results(folders, work.out, trials=trials, controls=checks)
 
 
 def _job(featurizer: Any, uses: list[tuple[str, int]], bench: Bench, out: Path) -> None:

@@ -34,6 +34,8 @@ class Profile(_Strict):
     pairs: PairSettings = PairSettings()
     layer: LayerSettings = LayerSettings()
     seeds: PositiveInt = 1
+    controls: bool = False
+    """Whether every trained method is also fitted on shuffled answers, and on the model with random weights."""
     fit: dict[Name, dict[str, Any]] = {}
     """Settings per bundled method. A list of values is swept on dev."""
     saes: dict[str, Any] = {}
@@ -102,6 +104,11 @@ class Study(_Strict):
 
     def data(self, *parts: str) -> Path:
         return self._root.joinpath("data", *parts)
+
+    @property
+    def shelf(self) -> Path:
+        """Where stages leave prepared pairs for each other, until the report is written."""
+        return self.data(".work", "shelf")
 
     @property
     def reports(self) -> Path:

@@ -15,7 +15,7 @@ from ravel.engine.featurizer import Featurizer
 from ravel.files import write_text
 from ravel.methods.common.store import save_featurizer
 from ravel.methods.pretrained import choose_features, load_sae
-from ravel.methods.registry import Method, fit, grid
+from ravel.methods.registry import UNTRAINED, Method, fit, grid
 from ravel.scores.outcomes import evaluate
 from ravel.scores.results import Results
 from ravel.scores.sweep import choose, trial
@@ -85,10 +85,23 @@ def sweep(
     return {(one.target, one.seed): done[one] for one in fits}, trials
 
 
+def controls(work: Work, bench: Bench, method: str, trials: pd.DataFrame, layer: int) -> pd.DataFrame:
+    """The test outcomes of the chosen settings when they are fitted under each control, if the profile asks for any."""
+    if not work.study.active.controls or method in UNTRAINED:
+        return pd.DataFrame()
+    seed, parts = work.study.seed, []
+    fits = [Fit(method, layer, row.target, seed, row.setting) for row in trials[trials["chosen"]].itertuples()]
+    jobs: dict[Fit, Job] = {one: partial(one.job, False, False, True) for one in fits}
+    for name, control in bench.controls(seed):
+        folders = work.run(control, jobs, f"Fitting {method} on {name}").values()
+        parts += [Results.read(folder).outcomes.assign(control=name) for folder in folders]
+    return pd.concat(parts)
+
+
 def keep_featurizers(folders: dict[tuple[str, int], Path], out: Path) -> None:
     for key, folder in folders.items():
         shutil.copytree(folder, out / label(*key), ignore=shutil.ignore_patterns("trial.json"))
 
 
-def keep_results(folders: dict[Any, Path], trials: pd.DataFrame, out: Path) -> None:
-    Results.joined([Results.read(folder) for folder in folders.values()], trials=trials).write(out)
+def keep_results(folders: dict[Any, Path], out: Path, **tables: pd.DataFrame) -> None:
+    Results.joined([Results.read(folder) for folder in folders.values()], **tables).write(out)

@@ -37,6 +37,7 @@ quick:
   pairs: {train: 2000, dev: 200, test: 300}
   layer: {fixed: null, scan: 14, pairs: 100, trials: 0}
   seeds: 1
+  controls: false
   saes: {size: 0.25}
   fit:
     none: {}
@@ -60,9 +61,10 @@ thorough:
     entities_of: {city: 1000, verb: 600}
     floor: 80
     attributes_of: {}
-  pairs: {train: 4000, dev: 400, test: 1000}
+  pairs: {train: 3000, dev: 400, test: 1000}
   layer: {fixed: null, scan: 64, pairs: 200, trials: 4, mdas: {size: 0.125, epochs: 1}}
   seeds: 3
+  controls: true
   saes: {size: [0.016, 0.0625, 0.25, 0.99]}
   fit:
     none: {}
