@@ -5,7 +5,7 @@ model:
   dtype: auto
 
 types: [city] # city, nobel, verb, object, occupation, or the name of a folder in types/
-methods: [none, full, random, pca, sae, rlap, dbm, mdbm, das, mdas]
+methods: [none, full, random, pca, sae, rlap, dbm, mdbm, das, mdas, omdas]
 own: {} # your methods, as in {mine: {method: "methods.means:fit", size: 16}}
 saes: {} # pretrained SAEs, as in {mine: owner/repo/layers.12}
 profile: quick # or thorough
@@ -50,6 +50,7 @@ quick:
     mdbm: {rate: 0.0003, epochs: 1}
     das: {size: 0.25, epochs: 3}
     mdas: {size: 0.25, epochs: 3}
+    omdas: {size: 0.25, epochs: 3}
 
 thorough:
   filter:
@@ -73,7 +74,8 @@ thorough:
     pca: {size: [0.004, 0.016, 0.0625, 0.25]}
     sae: {size: [0.016, 0.0625, 0.25, 0.99], keep_error: true}
     rlap: {size: [0.004, 0.016, 0.0625, 0.25]}
-    dbm: {penalty: [1, 3, 10, 100], epochs: 2}
-    mdbm: {rate: [0.0001, 0.0003, 0.001, 0.003], epochs: 2}
-    das: {size: [0.004, 0.016, 0.0625, 0.25], epochs: 2}
-    mdas: {size: [0.0625, 0.125, 0.25, 0.5], epochs: 2}
+    dbm: {penalty: [1, 10, 100], epochs: 2}
+    mdbm: {rate: [0.0001, 0.0003, 0.001], epochs: 2}
+    das: {size: [0.004, 0.0625, 0.25], epochs: 2}
+    mdas: {size: [0.125, 0.25, 0.5], epochs: 2}
+    omdas: {size: [0.125, 0.25, 0.5], epochs: 2}

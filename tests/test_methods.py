@@ -14,7 +14,7 @@ from sklearn.preprocessing import StandardScaler
 import ravel
 from ravel.engine.featurizer import interchange
 from ravel.methods import pca, rlap
-from ravel.methods.common.featurizers import Axes
+from ravel.methods.common.featurizers import Axes, orthonormal
 from ravel.methods.registry import METHODS
 from ravel.scores.sweep import choose, trial
 
@@ -50,6 +50,32 @@ def test_mdas_recovers_the_planted_subspace(bench, target):
         differences = rows - rows.mean(0)  # what all entities share is never swapped
         inside = (differences @ featurizer.read.T).square().sum() / differences.square().sum()
         assert inside > 0.8 if attribute == target else inside < 0.05
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"oblique": False}, {"start": "random"}, {"optimizer": "adam", "rate": 0.1}], ids=str
+)
+def test_omdas_parts_the_planted_attributes_with_one_idempotent_map(bench, settings):
+    train, test, _ = bench()
+    featurizer = ravel.fit("omdas", train, "Color", **settings)
+    assert test.score(featurizer, "Color").disentangle > 95
+    matrix = featurizer.decode(featurizer.encode(torch.eye(planted.WIDTH)))
+    torch.testing.assert_close(matrix @ matrix, matrix, atol=1e-3, rtol=0)
+    assert torch.allclose(matrix, matrix.T, atol=1e-3) == ("oblique" in settings) and not matrix.requires_grad
+
+
+def test_omdas_starts_from_the_class_means(bench):
+    train, _, truth = bench()
+    rows = orthonormal(ravel.fit("omdas", train, "Color", size=3, epochs=1, rate=1e-9).read)
+    differences = truth["Color"] - truth["Color"].mean(0)
+    assert (differences @ rows.T).square().sum() / differences.square().sum() > 0.8
+
+
+def test_omdas_has_a_start_where_every_entity_has_a_value_of_its_own(bench):
+    train, test, _ = bench()
+    pairs = train.pairs.assign(base_value=train.pairs["base_entity"], source_value=train.pairs["source_entity"])
+    featurizer = ravel.fit("omdas", ravel.Interchange(train.model, pairs, 0), "Color")
+    assert test.score(featurizer, "Color").disentangle > 95
 
 
 def test_mdbm_recovers_a_planted_subspace_only_on_the_axes(bench):

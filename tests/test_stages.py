@@ -55,8 +55,8 @@ def test_the_thorough_profile_runs_every_method_and_pretrained_saes(params, plan
     report.run(study)
 
     scores = pd.read_csv(tmp_path / "reports/scores.csv", dtype={"method": str}).groupby("method")
-    assert set(scores.groups) == {*study.methods, "true", "late"} and len(study.methods) == 10
-    assert scores["disentangle"].min()[["mdas", "true"]].min() > 95
+    assert set(scores.groups) == {*study.methods, "true", "late"} and len(study.methods) == 11
+    assert scores["disentangle"].min()[["mdas", "omdas", "true"]].min() > 95
     assert scores["layer"].max()["late"] == 1 and scores["cause"].max()["late"] == 0
     assert set(pd.read_parquet(tmp_path / "data/scores/toy/mdas/outcomes.parquet")["seed"]) == {0, 1, 2}
     whole = pd.read_parquet(tmp_path / "data/scores/toy/full/outcomes.parquet")  # one pass serves every target and seed

@@ -14,7 +14,7 @@ from ravel.engine.interchange import Interchange
 from ravel.errors import RavelError, one_line
 
 UNTRAINED = ("none", "full", "random")
-METHODS = (*UNTRAINED, "pca", "sae", "rlap", "dbm", "mdbm", "das", "mdas")
+METHODS = (*UNTRAINED, "pca", "sae", "rlap", "dbm", "mdbm", "das", "mdas", "omdas")
 
 Method = Callable[..., Featurizer]
 

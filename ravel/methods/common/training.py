@@ -13,6 +13,8 @@ from ravel.engine.score import shares
 from ravel.errors import RavelError
 from ravel.progress import track
 
+Optimizer = Callable[[Iterable[Tensor], float], torch.optim.Optimizer]
+
 
 def descend(
     build: Callable[[float], Featurizer],
@@ -25,8 +27,9 @@ def descend(
     batch_size: int,
     rate: float,
     penalty: float = 0,
+    optimizer: Optimizer = torch.optim.Adam,
 ) -> None:
-    """Train the parameters with Adam, at a rate that falls linearly to zero.
+    """Train the parameters at a rate that falls linearly to zero.
 
     `build` makes the featurizer from the parameters, given the share of the steps that are done. The loss is the Cause
     loss, plus the mean of the other attributes' Iso losses if `multitask`, plus `penalty` times the mask's mean.
@@ -36,10 +39,10 @@ def descend(
     weights[rows] = 2 * len(rows) * shares(train.attributes[rows], target)
     per_epoch = -(-len(rows) // batch_size)
     steps = [part for _ in range(epochs) for part in np.array_split(rows[torch.randperm(len(rows)).numpy()], per_epoch)]
-    optimizer = torch.optim.Adam(parameters, rate)
+    stepper = optimizer(parameters, rate)
 
     def gradient(batch: np.ndarray, done: float) -> Tensor:
-        optimizer.zero_grad()
+        stepper.zero_grad()
         featurizer = build(done)
         loss = train.backward(featurizer, target, batch, weights[batch] / len(batch))
         if penalty:
@@ -50,8 +53,8 @@ def descend(
     for step, batch in enumerate(track(steps, f"Training for {target}")):
         done = step / len(steps)
         total += train.forest.runner.recovering(partial(gradient, batch, done))
-        optimizer.param_groups[0]["lr"] = rate * (1 - done)
-        optimizer.step()
+        stepper.param_groups[0]["lr"] = rate * (1 - done)
+        stepper.step()
         if (step + 1) % per_epoch == 0 and not total.isfinite():  # reading the loss makes the host wait for a GPU
             raise RavelError(
                 f"the loss for {target} became {total.item()} in epoch {step // per_epoch + 1}: the featurizer's "
