@@ -15,9 +15,9 @@ def results(model, folder, pairs=60, layer=1):
     return featurizer.read.tolist(), train.generate(featurizer, 3)
 
 
-@pytest.mark.parametrize("memory_gb", [None, 1e-4])
-def test_shelved_work_gives_the_same_bits_and_is_not_done_again(saved, tmp_path, memory_gb):
-    model = ravel.load_model(saved()[0], "bfloat16", device="cpu", memory_gb=memory_gb)
+@pytest.mark.parametrize(("architecture", "memory_gb"), [("llama", None), ("llama", 1e-4), ("bloom", None)])
+def test_shelved_work_gives_the_same_bits_and_is_not_done_again(saved, tmp_path, architecture, memory_gb):
+    model = ravel.load_model(saved(architecture)[0], "bfloat16", device="cpu", memory_gb=memory_gb)
     assert results(model, None) == results(model, tmp_path) == results(model, tmp_path)
     calls = []
     with model.network.module.register_forward_pre_hook(lambda *_: calls.append(1)):

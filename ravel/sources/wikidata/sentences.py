@@ -5,9 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from rich.console import Console
-from rich.progress import track
-
+from ravel.progress import track
 from ravel.sources.wikidata.wikipedia import Page, Wikipedia
 
 WORDS = range(5, 31)
@@ -35,8 +33,7 @@ def find_sentences(wikipedia: Wikipedia, subjects: list[Subject], phrase: str, c
     """Up to `count` rows of the templates table for each subject. No template occurs twice."""
     intros = wikipedia.pages((subject.title for subject in subjects if subject.title), intro=True)
     rows: dict[str, dict[str, str]] = {}
-    console = Console(stderr=True)
-    for subject in track(subjects, "Wikipedia", console=console, transient=True, disable=not console.is_terminal):
+    for subject in track(subjects, "Reading Wikipedia"):
         goal = len(rows) + count
         for page in _pages(wikipedia, intros.get(subject.title), phrase.replace("%s", subject.name)):
             source = {"page": page.title, "revision": str(page.revision), "date": page.date}
