@@ -27,6 +27,6 @@ def test_the_count_of_operations_is_what_the_weights_imply(load):
 
 
 def test_the_gpu_benchmark_runs_at_a_tiny_shape(load, capsys):
-    gpu.run(load, {**tiny.SHAPE, "intermediate_size": 64, "vocab_size": 400, "initializer_range": 0.02}, "cpu")
+    gpu.run(load, {**tiny.SHAPE, "intermediate_size": 64, "initializer_range": 0.02}, "cpu")
     printed = capsys.readouterr().out
     assert float(re.search(r"differ by ([\d.]+)%", printed)[1]) < 3 and "| plain |" in printed

@@ -1,6 +1,6 @@
 """Attention for tree nodes packed into one row: each attends to its ancestors, kept or in the same pass."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from ravel.model.surgery import Stop, replaced
-from ravel.model.table import Table
+from ravel.model.table import Table, send
 from ravel.model.tree import NONE, Nodes
 
 TILE = 32
@@ -25,37 +25,31 @@ def _attention(*args: Any, **kwargs: Any) -> tuple[Tensor, None]:
     return _current.get()(*args, **kwargs)
 
 
-def lay_out(table: Table, nodes: Nodes, grown: Callable[[int], int] = int) -> list[np.ndarray]:
-    """What `TreeAttention` needs for one pass over distinct nodes, with every size padded to what `grown` makes of it.
-
-    These are the table's slots to write or, with gradients, to read; per tile, the rows that it attends to; and each
-    node's distance to these, which is infinite unless they are its ancestors.
-    """
-    tree, count = table.tree, grown(len(nodes))
-    paths = tree.paths(np.pad(nodes, (0, count - len(nodes) + -count % TILE), mode="edge"))
-    query, depth = np.nonzero(paths != NONE)
-    entries, entry = np.unique(query // TILE * len(tree) + paths[query, depth], return_inverse=True)
-    tile, ancestor = np.divmod(entries, len(tree))
-    column = np.arange(len(entries)) - np.searchsorted(tile, tile)
-    keys = np.full((len(paths) // TILE, -(-grown(int(column.max()) + 1) // 16) * 16), nodes[0])
-    keys[tile, column] = ancestor
-    distance = np.full((len(paths), keys.shape[1]), np.inf, np.float32)
-    distance[query, column[entry]] = np.count_nonzero(paths != NONE, axis=1)[query] - 1 - depth
-    if not torch.is_grad_enabled():
-        return [table.assign(nodes), table.slots(keys), distance]
-    past = np.setdiff1d(keys, nodes)
-    place = np.empty(len(tree), np.int64)
-    place[nodes], place[past] = np.arange(len(nodes)), count + np.arange(len(past))
-    return [np.resize(table.slots(past), grown(len(past))), place[keys], distance]
-
-
 class TreeAttention:
-    """The attention of one pass. Keys and values enter the table, unless they carry gradients."""
+    """The attention of one pass over distinct nodes. Keys and values enter the table, unless they carry gradients."""
 
-    def __init__(self, table: Table, layout: Sequence[Tensor], stop_at: int | None = None) -> None:
-        self.table, self.layout, self.stop_at = table, layout, stop_at
+    def __init__(self, table: Table, nodes: Nodes, stop_at: int | None = None) -> None:
+        tree, self.table, self.stop_at = table.tree, table, stop_at
         self.calls = 0
+        self._padding = -len(nodes) % TILE
+        paths = tree.paths(np.pad(nodes, (0, self._padding), mode="edge"))
+        query, depth = np.nonzero(paths != NONE)
+        entries, entry = np.unique(query // TILE * len(tree) + paths[query, depth], return_inverse=True)
+        tile, ancestor = np.divmod(entries, len(tree))
+        column = np.arange(len(entries)) - np.searchsorted(tile, tile)
+        keys = np.full((len(paths) // TILE, -(-(column.max() + 1) // 16) * 16), nodes[0])
+        keys[tile, column] = ancestor
+        distance = np.full((len(paths), keys.shape[1]), np.inf, np.float32)
+        distance[query, column[entry]] = np.count_nonzero(paths != NONE, axis=1)[query] - 1 - depth
+        self._distance = distance.reshape(len(keys), 1, TILE, 1, -1)
         self._keeps = not torch.is_grad_enabled()
+        if self._keeps:
+            self._slots, self._rows = table.assign(nodes), table.slots(keys)
+        else:
+            past = np.setdiff1d(keys, nodes)
+            place = np.empty(len(tree), np.int64)
+            place[np.concatenate([nodes, past])] = np.arange(len(nodes) + len(past))
+            self._slots, self._rows = table.slots(past), place[keys]
         self._sent: dict[object, tuple[Tensor, Tensor, Tensor]] = {}
 
     @contextmanager
@@ -92,12 +86,16 @@ class TreeAttention:
         if module.layer_idx == self.stop_at:
             raise Stop
         keys, values = (x.flatten(0, 1).index_select(0, gather).unflatten(0, (len(bias), -1)) for x in states)
-        rows, padding = query.squeeze(0).transpose(0, 1), -count % TILE
-        rows = pad(rows, (0, 0, 0, 0, 0, padding)) if padding else rows
+        rows = query.squeeze(0).transpose(0, 1)
+        rows = pad(rows, (0, 0, 0, 0, 0, self._padding)) if self._padding else rows
         rows = rows.reshape(-1, TILE, shared, heads // shared * size).transpose(1, 2).reshape(len(bias), -1, size)
         mixed = _attend(rows, keys, values, bias, scaling or size**-0.5, softcap)
-        mixed = mixed.view(len(bias) // shared, shared, TILE, -1).transpose(1, 2).reshape(1, count + padding, heads, -1)
-        return mixed[:, :count] if padding else mixed, None
+        mixed = (
+            mixed.view(len(bias) // shared, shared, TILE, -1)
+            .transpose(1, 2)
+            .reshape(1, count + self._padding, heads, -1)
+        )
+        return mixed[:, :count] if self._padding else mixed, None
 
     def _with_past(self, column: int, new: Tensor, slots: Tensor) -> Tensor:
         if self._keeps:
@@ -108,12 +106,11 @@ class TreeAttention:
         """The slots; per tile and key head, the rows to gather; and the mask. Made once for all like blocks."""
         kind = query.device, query.shape[1], shared, window
         if kind not in self._sent:
-            slots, rows, distance = (x.to(query.device) for x in self.layout)
-            gather = (rows[:, None] * shared + torch.arange(shared, device=query.device)[:, None]).ravel()
-            hidden = distance.view(len(rows), 1, TILE, 1, -1) >= (window or np.inf)
+            gather = (self._rows[:, None] * shared + np.arange(shared)[:, None]).ravel()
+            hidden = send(self._distance >= (window or np.inf), query.device)
             bias = query.new_zeros(hidden.shape).masked_fill(hidden, -torch.inf)
             bias = bias.expand(-1, shared, -1, query.shape[1] // shared, -1).flatten(2, 3).flatten(0, 1)
-            self._sent[kind] = slots, gather, bias
+            self._sent[kind] = send(self._slots, query.device), send(gather, query.device), bias
         return self._sent[kind]
 
 

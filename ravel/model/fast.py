@@ -1,16 +1,14 @@
 """The least-work path: each node runs once through each block, and what no swap can change is kept."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import pad
 
-from ravel.model.attention import TreeAttention, lay_out
-from ravel.model.graphs import Graphs, bucket
+from ravel.model.attention import TreeAttention
 from ravel.model.runner import Budget, Runner
 from ravel.model.surgery import Network, Stop
 from ravel.model.table import Table, send
@@ -30,7 +28,6 @@ class FastRunner(Runner):
             capacity = 3 * memory // (4 * depth * self.key_value_bytes)
             self._lower, self._upper = Table(self.tree, capacity), Table(self.tree, capacity)
             self._states = Table(self.tree, memory // (4 * self.state_bytes))
-            self._graphs = Graphs() if self.network.can_record else None
         self._upper.forget_patched()
 
     @property
@@ -58,9 +55,8 @@ class FastRunner(Runner):
         self._check_length(nodes)
         for part in self._passes(np.union1d(self._lower.missing(self.tree.lineage(nodes)), nodes)):
             rows, found = np.flatnonzero(np.isin(part, nodes)), []
-            tokens, depths, read, *layout = self._inputs(self._lower, part, rows)
-            with self._pass(self._lower, layout, self.layer, read):
-                found = self.network.outputs_of(layers, (0, rows), tokens, position_ids=depths)
+            with self._pass(self._lower, part, self.layer, rows):
+                found = self.network.outputs_of(layers, (0, rows), **self._inputs(part))
             if len(rows):
                 yield part[rows], found
 
@@ -118,40 +114,26 @@ class FastRunner(Runner):
 
     def _run_upper(self, nodes: Nodes, read: Nodes) -> Tensor | None:
         """One pass, and its logits at the positions `read`, if there are any."""
-        hidden = torch.empty(0)
-        if self.layer >= 0:
-            hidden = self._patched(self._states_at(self.tree["twin"][nodes]), nodes, self._states_at)
-        if not (self._graphs and hidden.requires_grad):
-            return self._upper_pass(hidden, *self._inputs(self._upper, nodes, read))
-        hidden = pad(hidden, (0, 0, 0, bucket(len(nodes)) - len(nodes)))
-        inputs = [hidden, *self._inputs(self._upper, nodes, read, bucket)]
-        return self._graphs.run(self._upper_pass, inputs, list(self._upper.columns.values()))[: len(read)]
-
-    def _upper_pass(
-        self, hidden: Tensor, tokens: Tensor, depths: Tensor, read: Tensor, *layout: Tensor
-    ) -> Tensor | None:
         network, last = self.network, len(self.network.blocks) - 1
-        with (
-            network.starting_after(self.layer, hidden[None]),
-            self._pass(self._upper, layout, last, read) as attention,
-            network.reading(0, read.to(network.head.weight.device)),
-        ):
-            logits = network(tokens, position_ids=depths).squeeze(0)
+        with ExitStack() as stack:
+            if self.layer >= 0:
+                hidden = self._patched(self._states_at(self.tree["twin"][nodes]), nodes, self._states_at)
+                stack.enter_context(network.starting_after(self.layer, hidden[None]))
+            attention = stack.enter_context(self._pass(self._upper, nodes, last, read))
+            stack.enter_context(network.reading(0, send(read, network.head.weight.device)))
+            logits = network(**self._inputs(nodes)).squeeze(0)
             if attention.calls != last - self.layer:
                 raise NotImplementedError("its blocks do not all attend through the attention interface")
             return logits if len(read) else None
         return None
 
     @contextmanager
-    def _pass(self, table: Table, layout: Sequence[Tensor], last: int, read: Tensor) -> Iterator[TreeAttention]:
+    def _pass(self, table: Table, nodes: Nodes, last: int, read: Nodes) -> Iterator[TreeAttention]:
         """Ready the model for nodes of which only `read` are needed past block `last`'s keys and values."""
-        network, attention = self.network, TreeAttention(table, layout, stop_at=None if len(read) else last)
+        network, attention = self.network, TreeAttention(table, nodes, stop_at=None if len(read) else last)
         with attention.installed(network.config), network.tuned(), network.pruning(last, read), suppress(Stop):
             yield attention
 
-    def _inputs(self, table: Table, nodes: Nodes, read: Nodes, grown: Callable[[int], int] = int) -> list[Tensor]:
-        """Tokens, positions, `read` and the attention's layout. The padding of `read` points at that of the nodes."""
-        padded = np.resize(nodes, (1, grown(len(nodes))))
-        read = np.pad(read, (0, grown(len(read)) - len(read)), constant_values=len(nodes))
-        arrays = [self.tree["token"][padded], self.tree["depth"][padded], read, *lay_out(table, nodes, grown)]
-        return [send(array, self.network.device) for array in arrays]
+    def _inputs(self, nodes: Nodes) -> dict[str, Tensor]:
+        tokens, depths = (send(self.tree[field][nodes][None], self.network.device) for field in ("token", "depth"))
+        return {"tokens": tokens, "position_ids": depths}

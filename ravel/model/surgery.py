@@ -45,8 +45,6 @@ class Network:
         self.blocks = max(lists, key=lambda blocks: sum(p.numel() for p in blocks.parameters()))
         self.head: nn.Linear = module.get_output_embeddings()
         self.device: torch.device = module.get_input_embeddings().weight.device
-        self.can_record = self.device.type == "cuda" and all(p.device == self.device for p in module.parameters())
-        """Whether CUDA graphs apply: all weights are on one GPU."""
         self._kernels = cpu_kernels(module)
         outputs = []
         with self.blocks[0].register_forward_hook(lambda _, __, output: outputs.append(output)):
@@ -91,11 +89,11 @@ class Network:
         """Apply the head to `hidden[index]` only, which gives logits of the shape (1, rows, vocabulary)."""
         return self.head.register_forward_pre_hook(lambda _, inputs: inputs[0][index][None])
 
-    def pruning(self, layer: int, rows: Tensor) -> ExitStack:
+    def pruning(self, layer: int, rows: np.ndarray) -> ExitStack:
         """Have a block compute its output at some positions only. Its keys and values stay whole."""
 
         def pruned(whole: Callable[[Tensor], Tensor], hidden: Tensor) -> Tensor:
-            at = rows.to(hidden.device)
+            at = send(rows, hidden.device)
             some = whole(hidden.index_select(-2, at))
             return some.new_zeros(*hidden.shape[:-1], some.shape[-1]).index_copy_(-2, at, some)
 
