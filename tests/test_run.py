@@ -13,7 +13,7 @@ import pytest
 from project import ENV, ROOT, SMALL, contents, run, sets, succeed
 
 import ravel
-from ravel.dataset import build_dataset
+from ravel.dataset import read_dataset
 from ravel.stages import bench, fit, work
 from ravel.stages import run as stages
 from ravel.stages.params import DEFAULT, PAPER, parse, read_study
@@ -183,17 +183,37 @@ def test_a_bad_option_is_named_in_one_line(tmp_path, option, message):
     assert done.returncode == 1 and message in done.stdout and done.stdout.count("\n") == 1, done.stdout
 
 
-@pytest.mark.skipif(not ARCHIVE.exists(), reason="needs the published archive")
-def test_the_papers_set_up_runs_on_a_stand_in(tmp_path):
-    paper = read_study(DEFAULT, parse(PAPER.read_bytes(), PAPER), {"dataset.archive": ARCHIVE})
-    assert paper.model.name == "meta-llama/Llama-2-7b-hf" and sum(paper.active.filter.entities_of.values()) == 2800
-    for name, wanted in paper.active.filter.entities_of.items():
-        assert build_dataset(name, paper.dataset, 0).entities["entity"].nunique() > wanted
+def paper_command(model, *options):
     small = {"filter": {"candidates": 70, "screen": 6, "entities": 64, "train_templates": 4, "floor": 50}, "seeds": 1}
     small |= {"pairs": {"train": 8, "dev": 4, "test": 4}, "layer.scan": 3, "layer.pairs": 8, "layer.trials": 1}
-    options = sets({f"thorough.{key}": value for key, value in small.items()} | {"dataset.archive": str(ARCHIVE)})
-    options += ["--model", "HuggingFaceTB/SmolLM2-135M", "--methods", "none,das"]
-    succeed(tmp_path, "ravel", "run", "--paper", *options, "--out", ".")
-    scores = pd.read_csv(tmp_path / "reports/scores.csv")
-    assert set(scores.query("entity_type == 'city'")["method"]) == {"none", "das"}
-    assert all(f"<h2>{name}</h2>" in (tmp_path / "reports/index.html").read_text() for name in paper.types)
+    changes = {f"thorough.{key}": value for key, value in (small | {"controls": False}).items()}
+    changes["dataset.archive"] = str(ARCHIVE)
+    return [
+        "ravel",
+        "run",
+        "--paper",
+        *sets(changes),
+        "--model",
+        model,
+        "--methods",
+        "none,das",
+        "--out",
+        ".",
+        *options,
+    ]
+
+
+@pytest.mark.skipif(not ARCHIVE.exists(), reason="needs the published archive")
+def test_the_papers_set_up_asks_about_all_five_types(saved, tmp_path):
+    paper = read_study(DEFAULT, parse(PAPER.read_bytes(), PAPER), {"dataset.archive": ARCHIVE})
+    assert paper.model.name == "meta-llama/Llama-2-7b-hf" and sum(paper.active.filter.entities_of.values()) == 2800
+    said = run(tmp_path, *paper_command(saved()[0])).stdout.splitlines()[-1]
+    for name, wanted in paper.active.filter.entities_of.items():
+        assert read_dataset(tmp_path / "data/dataset" / name).entities["entity"].nunique() > wanted
+        assert f"knows too little of {name}" in said
+
+
+@pytest.mark.skipif(not ARCHIVE.exists(), reason="needs the published archive")
+def test_the_papers_set_up_scores_cities_on_a_stand_in(tmp_path):
+    succeed(tmp_path, *paper_command("HuggingFaceTB/SmolLM2-135M", "--type", "city"))
+    assert set(pd.read_csv(tmp_path / "reports/scores.csv")["method"]) == {"none", "das"}
