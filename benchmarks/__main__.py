@@ -9,7 +9,6 @@ from benchmarks.workload import Workload
 PARTS: dict[str, Callable[[Workload], None]] = {
     "engine": engine.run,
     "filter": filter.run,
-    "screening": filter.screening,
     "scale": scale.run,
     "small": stages.small,
     "stages": stages.run,

@@ -46,7 +46,7 @@ def test_the_filter_keeps_what_is_known_and_gives_each_reason(toy):
     answerer, tables = toy
     unknown = planted.ENTITIES[:20]
     answers, selection = select(
-        answerer, relabel(tables, "Color", unknown, ["pink"]), "toy", FilterSettings(entities=76), 0
+        Quiz(answerer, relabel(tables, "Color", unknown, ["pink"])), "toy", FilterSettings(entities=76), 0
     )
     assert selection.kept == ["Color", "Shape"]
     assert "0.0% right" in selection.attributes["Size"].dropped
@@ -59,11 +59,11 @@ def test_the_filter_keeps_what_is_known_and_gives_each_reason(toy):
 def test_the_entities_never_shrink_to_save_an_attribute_but_it_can_be_pinned(toy):
     answerer, tables = toy
     tables = relabel(tables, "Color", planted.ENTITIES[:40], ["pink"])
-    answers, selection = select(answerer, tables, "toy", FilterSettings(entities=90), 0)
+    answers, selection = select(Quiz(answerer, tables), "toy", FilterSettings(entities=90), 0)
     assert answers.empty and not selection.usable
     assert re.search(r"knows too little of toy.*Color: 62\.2% right.*Use a larger model", selection.shortfall("toy"))
     answers, selection = select(
-        answerer, tables, "toy", FilterSettings(entities=90, attributes_of={"toy": ["Color", "Shape"]}), 0
+        Quiz(answerer, tables), "toy", FilterSettings(entities=90, attributes_of={"toy": ["Color", "Shape"]}), 0
     )
     assert selection.kept == ["Color", "Shape"] and answers["entity"].nunique() == 90
 
@@ -72,7 +72,7 @@ def test_an_attribute_with_one_answer_is_dropped(toy):
     answerer, tables = toy
     others = [entity for entity in planted.ENTITIES if planted.value(entity, "Color")]
     tables = replace(tables, entities=tables.entities[~tables.entities["entity"].isin(others)])
-    _, selection = select(answerer, tables, "toy", FilterSettings(entities=24), 0)
+    _, selection = select(Quiz(answerer, tables), "toy", FilterSettings(entities=24), 0)
     assert "too few distinct answers" in selection.attributes["Color"].dropped
 
 
@@ -80,7 +80,7 @@ def test_a_consistent_attribute_takes_the_models_own_answers(toy):
     answerer, tables = toy
     spec = TypeSpec(attributes=tables.spec.attributes | {"Color": AttributeSpec(matcher="consistent")})
     tables = replace(relabel(tables, "Color", planted.ENTITIES, []), spec=spec)
-    answers, _ = select(answerer, tables, "toy", FilterSettings(entities=90), 0)
+    answers, _ = select(Quiz(answerer, tables), "toy", FilterSettings(entities=90), 0)
     for row in answers[answers["attribute"] == "Color"].itertuples():
         assert row.accepted == [planted.ANSWERS["Color"][planted.value(row.entity, "Color")]]
 

@@ -70,7 +70,7 @@ class Answerer:
 
 class Quiz:
     def __init__(self, answerer: Answerer, tables: Tables) -> None:
-        self.answerer, self.model, self.spec = answerer, answerer.model, tables.spec.attributes
+        self.answerer, self.model, self.tables, self.spec = answerer, answerer.model, tables, tables.spec.attributes
         self.matchers = template_matchers(tables)
         entities = tables.entities
         self.values = dict(

@@ -10,10 +10,9 @@ import pandas as pd
 
 from ravel.dataset.split import MIN_TEMPLATES, SPLITS
 from ravel.errors import RavelError
-from ravel.instance.quiz import Answerer, Quiz
+from ravel.instance.quiz import Quiz
 from ravel.instance.settings import FilterSettings
 from ravel.instance.store import AttributeReport, Selection
-from ravel.sources.tables import Tables
 
 MIN_UNCOMMON = 4
 """In each split, this many entities must have another answer than the commonest."""
@@ -21,25 +20,23 @@ ROUNDS = ((1, 2.0, 10), (3, 1.25, 5), (None, 1.0, 0))
 """Templates asked per attribute, entities that go on as a multiple of those wanted, and slack in the floor."""
 
 
-def select(
-    answerer: Answerer, tables: Tables, name: str, settings: FilterSettings, seed: int
-) -> tuple[pd.DataFrame, Selection]:
+def select(quiz: Quiz, name: str, settings: FilterSettings, seed: int) -> tuple[pd.DataFrame, Selection]:
     """The model's answers on what is kept of the type `name`, and the account of the choice.
 
     There are no answers if too few attributes are left.
     """
-    return _Filter(Quiz(answerer, tables), tables, name, settings).run(seed)
+    return _Filter(quiz, name, settings).run(seed)
 
 
 @dataclass
 class _Filter:
     quiz: Quiz
-    tables: Tables
     name: str
     settings: FilterSettings
     reports: dict[str, AttributeReport] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        self.tables = self.quiz.tables
         self.splits = self.tables.entities.drop_duplicates("entity").set_index("entity")["split"]
         self.candidates = self.splits.index[: self.settings.candidates].tolist()
         self.wanted = self.settings.entities_of.get(self.name, self.settings.entities)

@@ -9,7 +9,7 @@ from pathlib import Path
 from ravel.dataset import read_dataset
 from ravel.errors import RavelError
 from ravel.files import write_parquet, write_text
-from ravel.instance.quiz import Answerer, Part, answer
+from ravel.instance.quiz import Answerer, Part, Quiz, answer
 from ravel.instance.select import select
 from ravel.model.greedy import Continuation
 from ravel.stages.bench import Bench
@@ -23,8 +23,8 @@ def run(study: Study, name: str) -> None:
     dataset = study.data("dataset", name)
     with working(study, ("answers", name), dataset) as work:
         bench = Bench.of(study)
-        answerer = _JobAnswerer(bench.model, work, bench)
-        answers, selection = select(answerer, read_dataset(dataset), name, study.active.filter, study.seed)
+        quiz = Quiz(_JobAnswerer(bench.model, work, bench), read_dataset(dataset))
+        answers, selection = select(quiz, name, study.active.filter, study.seed)
         if not selection.usable and study.types == [name]:
             raise RavelError(selection.shortfall(name))
         write_parquet(work.out / "answers.parquet", answers)
