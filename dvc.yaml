@@ -18,6 +18,7 @@ stages:
       params: [dataset, seed]
       deps:
         - types
+        - ravel/text.py
         - ravel/sources
         - ravel/dataset
         - ravel/stages/dataset.py
@@ -32,9 +33,9 @@ stages:
       deps:
         - data/model.json
         - data/dataset/${item}
+        - ravel/text.py
         - ravel/model
         - ravel/matchers
-        - ravel/instance/prompts.py
         - ravel/instance/quiz.py
         - ravel/instance/select.py
         - ravel/instance/settings.py
@@ -51,9 +52,9 @@ stages:
       deps:
         - data/dataset/${item}
         - data/answers/${item}
+        - ravel/text.py
         - ravel/model/text.py
         - ravel/matchers
-        - ravel/instance/prompts.py
         - ravel/instance/quiz.py
         - ravel/instance/pairs.py
         - ravel/instance/settings.py
@@ -70,6 +71,7 @@ stages:
       deps:
         - data/model.json
         - data/instance/${item}
+        - ravel/text.py
         - ravel/model
         - ravel/engine
         - ravel/methods/common
@@ -92,6 +94,7 @@ stages:
       deps:
         - data/model.json
         - data/instance/${item}
+        - ravel/text.py
         - ravel/model
         - ravel/instance/store.py
         - ravel/diagnostics/probes.py
@@ -109,6 +112,7 @@ stages:
       - data/model.json
       - data/instance/${item.type}
       - data/layer/${item.type}
+      - ravel/text.py
       - ravel/model
       - ravel/engine
       - ravel/methods/common
@@ -133,6 +137,7 @@ stages:
       - data/instance/${item.type}
       - data/layer/${item.type}
       - data/featurizers/${item.type}/${item.method}
+      - ravel/text.py
       - ravel/model
       - ravel/engine
       - ravel/methods/common
@@ -159,6 +164,7 @@ stages:
       - data/model.json
       - data/instance/${item.type}
       - data/layer/${item.type}
+      - ravel/text.py
       - ravel/model
       - ravel/engine
       - ravel/methods
@@ -182,6 +188,7 @@ stages:
         - methods
         - data/model.json
         - data/instance/${item}
+        - ravel/text.py
         - ravel/model
         - ravel/engine
         - ravel/methods/common

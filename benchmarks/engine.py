@@ -18,7 +18,7 @@ import ravel
 from benchmarks.workload import BATCH, EPOCHS, FEATURIZERS, RANK, Workload, rate, seconds, table
 from ravel.methods.common.featurizers import Linear
 from ravel.model.kernels import cpu_kernels
-from ravel.model.text import fill
+from ravel.text import fill
 
 PYTHONS = {"hooks": Path(sys.executable), "pyvene": Path(".venv-pyvene/bin/python")}
 PEER_PAIRS = 4 * BATCH

@@ -11,8 +11,8 @@ from benchmarks.workload import BATCH, Workload, seconds, table
 from ravel.dataset import DatasetSettings, build_dataset
 from ravel.instance.quiz import Answerer, Quiz
 from ravel.instance.select import select
-from ravel.model.text import fill
 from ravel.stages.params import DEFAULT, read_study
+from ravel.text import fill
 
 NEW_TOKENS = 8
 """Half of what the filter allows, and enough for most answers."""

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pandas as pd
 import typer
+import wordnet
 import yaml
 
 HERE = Path(__file__).parent
 TABLE = HERE.parent / "ravel/sources/types/nobel/entities.csv"
 LABELS = yaml.safe_load((HERE / "nobel_labels.yaml").read_text(encoding="utf-8"))
-WORDNET_NOUNS = Path("/usr/share/wordnet/index.noun")
 DECORATION = re.compile(r"^(Sir|Lord|Baroness|Count|Prince|Earl(?= \()) |\(.*?\)|,.*| Jr\.| III")
 SURNAME = re.compile(r"( (von|van|de|der|du|zur|'t))* \S+$")
 
@@ -57,7 +57,7 @@ def main(archive: Path) -> None:
     people = prizes.groupby("entity", sort=False).agg(merge)
     people["Gender"] = "male"
     people.loc[LABELS["women"], "Gender"] = "female"
-    nouns = {line.split()[0].replace("_", " ") for line in WORDNET_NOUNS.read_text(encoding="utf-8").splitlines()}
+    nouns = wordnet.senses("noun")
     order = [*LABELS["best_known"], *(name for name in people.index if name.lower() in nouns), *people.index]
     people.loc[list(dict.fromkeys(order))].to_csv(TABLE, lineterminator="\n")
 

@@ -10,6 +10,7 @@ import random
 import pandas as pd
 import torch
 import transformers as hf
+from tiny import COLUMNS
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 VALUES = 4
@@ -87,8 +88,7 @@ def make_pairs(entities, count, seed=0):
         if was != becomes:
             template = f"{rng.choice(OPENINGS)} %s {QUESTIONS[attribute]}"
             rows.append((attribute, base, template, was, source, f"{rng.choice(OPENINGS)} %s", becomes))
-    columns = "attribute base_entity base_template base_answer source_entity source_template source_answer"
-    return pd.DataFrame(rows, columns=columns.split())
+    return pd.DataFrame(rows, columns=COLUMNS)
 
 
 def write_type(folder):

@@ -12,6 +12,8 @@ import planted
 import yaml
 
 ROOT = Path(__file__).parents[1]
+SHARED = ROOT.parent / "shared/data"
+ARCHIVE = SHARED / "published/data.tgz"
 ENV = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}", "OMP_NUM_THREADS": "1"}
 ENV |= {f"GIT_{who}_{part}": "test@example.org" for who in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")}
 SMALL = {"quick.filter.entities": 90, "quick.pairs": {"train": 200, "dev": 20, "test": 30}}

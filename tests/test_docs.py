@@ -1,13 +1,12 @@
 """The Python examples of the README and the docs run as written, each page from top to bottom, and links resolve."""
 
-import json
 import re
 import shutil
 
 import pytest
 import torch
 from project import ROOT, commit, succeed
-from safetensors.torch import save_file
+from tiny import write_sae
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -26,11 +25,8 @@ def clone(tmp_path_factory):
         succeed(home / "published", *command.split())
     commit(home / "published")
     succeed(home / "published", "git", "tag", "v1")
-    (sae := home / "clone/methods/my-sae/layers.12").mkdir(parents=True)
     rows = torch.randn(128, 576, generator=torch.Generator().manual_seed(0)) / 24
-    tensors = {"encoder.weight": rows, "encoder.bias": torch.zeros(128), "W_dec": rows.clone()}
-    save_file(tensors | {"b_dec": torch.zeros(576)}, sae / "sae.safetensors")
-    (sae / "cfg.json").write_text(json.dumps({"d_in": 576, "num_latents": 128, "k": 16}))
+    write_sae(home / "clone/methods/my-sae/layers.12", rows, k=16)
     return home / "clone"
 
 

@@ -10,6 +10,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 import ravel
 from ravel.engine.score import score
 from ravel.methods.common.featurizers import Axes, Linear, orthonormal
+from ravel.model import attention, kernels
 from ravel.model.runner import _best
 
 PAIRS = tiny.make_pairs(24)
@@ -79,8 +80,6 @@ def test_the_plain_path_is_announced(saved, caplog):
 
 
 def test_a_fast_path_that_is_silently_wrong_is_not_used(saved, monkeypatch):
-    from ravel.model import attention
-
     right = attention._attend
     monkeypatch.setattr(attention, "_attend", lambda q, k, v, bias, scale, cap: right(q, k, v, bias, scale, None))
     assert not ravel.load_model(saved("gemma2")[0]).fast
@@ -221,8 +220,6 @@ def test_a_training_step_reads_no_tensor_on_the_host(model):
 
 
 def test_unpacked_weights_give_the_same_gradient(saved, monkeypatch):
-    from ravel.model import kernels
-
     gradients = []
     for limit in (kernels.PACKED_BYTES, 0):
         monkeypatch.setattr(kernels, "PACKED_BYTES", limit)

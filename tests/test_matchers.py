@@ -280,7 +280,7 @@ def check_laws(matcher, text):
 
 @pytest.mark.parametrize("kind", TABLES)
 def test_no_suffix_changes_a_closed_reading(kind):
-    @settings(max_examples=200, derandomize=True, deadline=None, database=None)
+    @settings(max_examples=200)
     @given(texts(kind))
     def check(text):
         check_laws(MATCHERS[kind], text)

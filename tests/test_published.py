@@ -9,6 +9,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from project import ARCHIVE
 
 from ravel.dataset import DatasetSettings, build_dataset
 from ravel.errors import RavelError
@@ -16,7 +17,6 @@ from ravel.matchers import make_matcher
 from ravel.sources import published_archive
 from ravel.sources.folder import BUNDLED, read_folder
 
-ARCHIVE = Path(__file__).resolve().parents[2] / "shared" / "data" / "published" / "data.tgz"
 TYPES = {
     "city": "city",
     "nobel": "nobel_prize_winner",

@@ -10,7 +10,7 @@ import tempfile
 import pandas as pd
 import planted
 import pytest
-from project import ENV, ROOT, SMALL, contents, run, sets, succeed
+from project import ARCHIVE, ENV, ROOT, SMALL, contents, run, sets, succeed
 
 import ravel
 from ravel.dataset import read_dataset
@@ -18,7 +18,6 @@ from ravel.stages import bench, fit, work
 from ravel.stages import run as stages
 from ravel.stages.params import DEFAULT, PAPER, parse, read_study
 
-ARCHIVE = ROOT.parent / "shared/data/published/data.tgz"
 SETTINGS = SMALL | {"quick.seeds": 2, "quick.fit.mdas": {"size": [2, 4], "epochs": 1}, "model.dtype": "bfloat16"}
 METHOD = """
 import os, pathlib, signal
@@ -215,5 +214,6 @@ def test_the_papers_set_up_asks_about_all_five_types(saved, tmp_path):
 
 @pytest.mark.skipif(not ARCHIVE.exists(), reason="needs the published archive")
 def test_the_papers_set_up_scores_cities_on_a_stand_in(tmp_path):
-    succeed(tmp_path, *paper_command("HuggingFaceTB/SmolLM2-135M", "--type", "city"))
+    pinned = sets({"thorough.filter.attributes_of": {"city": ["Country", "Language"]}})
+    succeed(tmp_path, *paper_command("HuggingFaceTB/SmolLM2-135M", "--type", "city", *pinned))
     assert set(pd.read_csv(tmp_path / "reports/scores.csv")["method"]) == {"none", "das"}

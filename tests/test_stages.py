@@ -1,35 +1,22 @@
 """The thorough profile and pretrained SAEs, through the stages, on the planted model."""
 
-import json
-from pathlib import Path
-
 import pandas as pd
 import planted
 import pytest
 import torch
 import yaml
-from safetensors.torch import save_file
+from tiny import write_sae
 
 import ravel
 from ravel.stages import dataset, filter, fit, layer, model, pairs, probes, report, saes, score
+from ravel.stages.params import DEFAULT
 from ravel.stages.study import Study
-
-PARAMS = Path(__file__).parents[1] / "params.yaml"
-
-
-def write_sae(folder, rows):
-    """A sparsify SAE whose features are the given directions."""
-    folder.mkdir(parents=True)
-    tensors = {"encoder.weight": rows, "encoder.bias": torch.zeros(len(rows)), "W_dec": rows.clone()}
-    save_file(tensors | {"b_dec": torch.zeros(rows.shape[1])}, folder / "sae.safetensors")
-    (folder / "cfg.json").write_text(json.dumps({"d_in": rows.shape[1], "num_latents": len(rows), "k": 2}))
-    return str(folder)
 
 
 @pytest.fixture
 def params(planted_model, tmp_path):
     planted.write_type(tmp_path / "types/toy")
-    params = yaml.safe_load(PARAMS.read_text()) | {"types": ["toy"], "profile": "thorough"}
+    params = yaml.safe_load(DEFAULT.read_text()) | {"types": ["toy"], "profile": "thorough"}
     params["model"]["name"] = str(planted_model()[0])
     params["thorough"]["filter"]["entities"] = 90
     params["thorough"]["pairs"] = {"train": 500, "dev": 40, "test": 60}

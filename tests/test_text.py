@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from transformers import AutoTokenizer
 
-from ravel.instance.prompts import has_site, names
-from ravel.model.text import Tokenizer, fill
+from ravel.model.text import Tokenizer
+from ravel.text import fill, names
 
 STYLES = [("bytes", False), ("bytes", True), ("pieces", False), ("pieces", True), "gpt2", "HuggingFaceTB/SmolLM2-135M"]
 
@@ -30,19 +30,19 @@ def test_the_site_is_the_token_that_completes_the_entity(tokenizer, entity, temp
     assert prompt.tokens == tokenizer.inner.encode(template.replace("%s", entity))
     assert text(tokenizer, prompt.tokens[: prompt.site + 1]) == head
     assert text(tokenizer, prompt.tokens[: prompt.site]) != head
-    assert has_site(prompt)
+    assert prompt.has_site
 
 
 def test_a_token_that_runs_across_the_entitys_end_is_no_site(tokenizer):
     [prompt] = tokenizer.locate(["The %sy of"], ["cit"])
     assert text(tokenizer, prompt.tokens[: prompt.site + 1]) == "The city"
-    assert not has_site(prompt)
+    assert not prompt.has_site
 
 
 def test_the_first_token_is_no_site():
     for bos in (False, True):
         [prompt] = Tokenizer(tiny.make_tokenizer(bos=bos)).locate(["%s is"], ["a"])
-        assert (prompt.site, has_site(prompt)) == (int(bos), bos)
+        assert (prompt.site, prompt.has_site) == (int(bos), bos)
 
 
 @pytest.mark.parametrize(

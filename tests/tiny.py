@@ -1,13 +1,17 @@
 """Tiny random models and tokenizers, and an oracle that shares no code with the engine."""
 
 import itertools
+import json
 import random
 
 import pandas as pd
 import torch
 import transformers as hf
+from safetensors.torch import save_file
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors, trainers
 
+COLUMNS = ["attribute", "base_entity", "base_template", "base_answer"]
+COLUMNS += ["source_entity", "source_template", "source_answer"]
 ENTITIES = ["Paris", "São Paulo", "York", "New York", "Zürich", "Łódź", "Tokyo", "Bogotá", "Lagos", "Nan"]
 TEMPLATES = {
     "Country": ["New York is in America. The city of %s is in", '{"city": "%s", "country": "'],
@@ -55,8 +59,6 @@ def make_tokenizer(style="bytes", bos=False, corpus=None, size=330):
             ),
         )
     else:
-        import json
-
         draft = Tokenizer(models.BPE())
         draft.pre_tokenizer = pre_tokenizers.Metaspace()
         draft.train_from_iterator(corpus, trainers.BpeTrainer(vocab_size=130, show_progress=False))
@@ -89,8 +91,16 @@ def make_pairs(count, seed=0):
         template, (base, source) = rng.choice(TEMPLATES[attribute]), rng.sample(ENTITIES, 2)
         was, becomes = (("" if template.endswith('"') else " ") + word for word in rng.sample(WORDS, 2))
         rows.append((attribute, base, template, was, source, rng.choice([template, *SENTENCES]), becomes))
-    columns = "attribute base_entity base_template base_answer source_entity source_template source_answer"
-    return pd.DataFrame(rows, columns=columns.split())
+    return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def write_sae(folder, rows, k=2):
+    """A sparsify SAE whose features are the given directions."""
+    folder.mkdir(parents=True)
+    tensors = {"encoder.weight": rows, "encoder.bias": torch.zeros(len(rows)), "W_dec": rows.clone()}
+    save_file(tensors | {"b_dec": torch.zeros(rows.shape[1])}, folder / "sae.safetensors")
+    (folder / "cfg.json").write_text(json.dumps({"d_in": rows.shape[1], "num_latents": len(rows), "k": k}))
+    return str(folder)
 
 
 class Oracle:

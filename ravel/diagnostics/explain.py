@@ -13,7 +13,7 @@ from ravel.engine.score import LIVE
 from ravel.errors import RavelError
 from ravel.methods.common.featurizers import Axes
 from ravel.model.load import Model
-from ravel.model.text import fill
+from ravel.text import fill
 
 SHOWN_TOKENS = 5
 

@@ -14,8 +14,8 @@ from torch import Tensor
 from ravel.errors import RavelError
 from ravel.model.greedy import continue_greedily
 from ravel.model.load import Model
-from ravel.model.text import fill
 from ravel.progress import track
+from ravel.text import fill
 
 MAX_PROMPT_TOKENS = 128
 MAX_ANSWER_TOKENS = 8

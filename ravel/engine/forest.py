@@ -13,8 +13,8 @@ from torch import Tensor
 
 from ravel.model.greedy import batches
 from ravel.model.load import Model
-from ravel.model.text import fill
 from ravel.model.tree import Nodes
+from ravel.text import fill
 
 T = TypeVar("T")
 

@@ -17,7 +17,7 @@ from ravel.model.greedy import Continuation, batches, continue_greedily
 from ravel.model.load import Model
 from ravel.model.runner import Swap
 from ravel.model.table import send
-from ravel.model.text import HALF_CHARACTER, fill
+from ravel.text import HALF_CHARACTER, fill
 
 COLUMNS = ["attribute", *(f"{side}_{part}" for side in ("base", "source") for part in ("entity", "template", "answer"))]
 

@@ -8,7 +8,8 @@ import pandas as pd
 from ravel.files import write_text
 from ravel.instance.store import Selection, load_pairs
 from ravel.manifest import Manifest
-from ravel.model.text import Tokenizer, fill
+from ravel.model.text import Tokenizer
+from ravel.text import fill
 
 
 def export(instance: Path, out: Path) -> list[Path]:

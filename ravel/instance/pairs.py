@@ -11,12 +11,12 @@ from typing import Any
 import pandas as pd
 
 from ravel.errors import RavelError
-from ravel.instance.prompts import has_site, names
 from ravel.instance.quiz import listed_values, template_matchers
 from ravel.instance.settings import PairSettings
 from ravel.matchers import Matcher
 from ravel.model.text import Tokenizer
 from ravel.sources.tables import Tables
+from ravel.text import names
 
 SPLITS = {
     "train": ("train", "train"),
@@ -39,7 +39,7 @@ def make_pairs(
 ) -> pd.DataFrame:
     matchers = template_matchers(tables)
     usable = _unambiguous(answers[answers["repeatable"]], tables, matchers)
-    sited = cache(lambda template, entity: has_site(tokenizer.locate([template], [entity])[0]))
+    sited = cache(lambda template, entity: tokenizer.locate([template], [entity])[0].has_site)
     rows = []
     for split, (entity_split, template_split) in SPLITS.items():
         asking = (

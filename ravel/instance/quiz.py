@@ -9,13 +9,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ravel.instance.prompts import has_site, names
 from ravel.matchers import Matcher, make_matcher
 from ravel.model.greedy import Continuation, batches, continue_greedily
 from ravel.model.load import Model
-from ravel.model.text import fill
 from ravel.progress import track
 from ravel.sources.tables import Tables
+from ravel.text import fill, names
 
 MAX_ANSWER_TOKENS = 16
 
@@ -118,7 +117,7 @@ class Quiz:
         prompts = self.model.tokenizer.locate([q[1] for q in questions], [q[2] for q in questions])
         self.replies.update(dict.fromkeys(questions, Reply()))
         usable = sorted(
-            (p.tokens, p.site, q) for p, q in zip(prompts, questions, strict=True) if has_site(p) and not names(*q[1:])
+            (p.tokens, p.site, q) for p, q in zip(prompts, questions, strict=True) if p.has_site and not names(*q[1:])
         )
         costs = [len(tokens) - site + 6 for tokens, site, _ in usable]
         parts = [

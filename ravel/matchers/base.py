@@ -7,8 +7,8 @@ from typing import NamedTuple
 import regex
 
 from ravel.errors import RavelError
+from ravel.text import HALF_CHARACTER
 
-HALF_CHARACTER = "\ufffd"
 WORD_CHARACTER = rf"[\p{{L}}\p{{N}}\p{{M}}{HALF_CHARACTER}]"
 QUOTE = r"""["'`“‘„«]"""
 JOINER = r"(?:[-‐‑_'’]|(?<=[0-9])[.,:])"

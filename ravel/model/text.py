@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 
 from ravel.errors import RavelError
 from ravel.model.card import ModelCard, explained
-
-HALF_CHARACTER = "\ufffd"
+from ravel.text import fill
 
 
 class Prompt(NamedTuple):
@@ -19,11 +18,10 @@ class Prompt(NamedTuple):
     clean: bool
     """Whether that token ends with the entity."""
 
-
-def fill(template: str, entity: str) -> str:
-    if template.count("%s") != 1:
-        raise RavelError(f"a template needs exactly one %s: {template!r}")
-    return template.replace("%s", entity)
+    @property
+    def has_site(self) -> bool:
+        """The entity must end with a token, and not with the first one, which is an attention sink."""
+        return self.clean and self.site > 0
 
 
 class Tokenizer:

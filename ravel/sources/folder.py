@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from ravel.errors import RavelError, one_line
 from ravel.sources.sheet import Sheet, fold, read_sheet, read_text, tidy
 from ravel.sources.tables import AttributeSpec, Tables, TypeSpec
+from ravel.text import mark_fault
 
 BUNDLED = Path(__file__).resolve().parent / "types"
 BUILT_IN_FORMS = {
@@ -109,8 +110,8 @@ def _templates(sheet: Sheet, spec: TypeSpec, entities: set[str]) -> tuple[pd.Dat
     notes = []
     for line, row in sheet.rows.items():
         template = row["template"].strip(SPACES)
-        if (count := template.count("%s")) != 1:
-            raise sheet.error(line, f"a template needs exactly one %s, and {template!r} has {count}")
+        if fault := mark_fault(template):
+            raise sheet.error(line, fault)
         attribute = _choose(sheet, line, "attribute", list(spec.attributes))
         form = _choose(sheet, line, "form", _forms(spec.attributes[attribute]) if attribute else [])
         entity = tidy(row.get("entity", "")) or None

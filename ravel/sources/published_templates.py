@@ -6,6 +6,7 @@ import pandas as pd
 
 from ravel.sources.published_archive import Release
 from ravel.sources.tables import Spellings
+from ravel.text import names
 
 _DEGREES = {"° [NSEW]": "hemisphere", r"[0-9]": "signed"}
 _CATEGORIES = ("animal", "plant", "non-living thing")
@@ -57,7 +58,7 @@ def read_templates(release: Release, entities: pd.DataFrame) -> tuple[pd.DataFra
         report(frame.template.str.endswith(" ").sum(), f"removed the space at the end of {{}} {kind} templates")
     report(asking.template.str.startswith("%s").sum(), "kept {} attribute templates that begin with the entity")
     report(
-        _count_named(asking.template, list(splits)),
+        sum(names(template, entity) for template in asking.template.tolist() for entity in splits),
         "in {} combinations an attribute template already names the entity; no pair uses them",
     )
     tied = sentences.dropna(subset="entity")
@@ -75,11 +76,3 @@ def read_templates(release: Release, entities: pd.DataFrame) -> tuple[pd.DataFra
 
 def _infer_form(attribute: str, template: str) -> str | None:
     return next((form for cue, form in FORM_CUES.get(attribute, {}).items() if re.search(cue, template)), None)
-
-
-def _count_named(templates: pd.Series, names: list[str]) -> int:
-    return sum(
-        name in template and bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", template))
-        for template in templates.tolist()
-        for name in names
-    )

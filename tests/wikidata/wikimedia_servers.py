@@ -16,9 +16,9 @@ from xml.sax.saxutils import escape
 
 import pytest
 import requests
+from project import SHARED
 
 MEDIAWIKI = Path("/usr/share/mediawiki")
-SHARED = Path(__file__).resolve().parents[3] / "shared" / "data"
 
 
 def require(present, what):

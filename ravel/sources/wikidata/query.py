@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 from ravel.errors import RavelError, one_line
 from ravel.sources.folder import BUNDLED
 from ravel.sources.tables import TypeSpec
+from ravel.text import mark_fault
 
 QUERIES = Path(__file__).parent / "queries"
 
@@ -72,8 +73,8 @@ class TypeQuery(BaseModel):
     @field_validator("phrase")
     @classmethod
     def _hold_entity(cls, phrase: str) -> str:
-        if phrase.count("%s") != 1:
-            raise ValueError("the phrase needs exactly one %s")
+        if fault := mark_fault(phrase):
+            raise ValueError(fault)
         return phrase
 
 
