@@ -1,5 +1,7 @@
 """Quicker CPU kernels for the commonest frozen modules. They compute what the module does, up to rounding."""
 
+import ctypes
+import platform
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -12,6 +14,8 @@ Kernel = Callable[[Tensor], Tensor]
 
 PACKED_BYTES = 2 << 30
 """Linear weights are packed if two more copies of them, for the two directions, take no more than this."""
+_MALLOPT = {-1: 256 << 20, -3: 32 << 20}
+"""M_TRIM_THRESHOLD and M_MMAP_THRESHOLD: how much freed memory is kept, and in pieces up to what size."""
 _NORMS = {"LlamaRMSNorm", "MistralRMSNorm", "Qwen2RMSNorm", "Qwen3RMSNorm", "Phi3RMSNorm"}
 
 
@@ -19,6 +23,7 @@ def cpu_kernels(model: nn.Module) -> list[tuple[nn.Module, Kernel]]:
     """Modules and their stand-ins."""
     if not all(weight.is_cpu for weight in model.parameters()):
         return []
+    _reuse_freed_memory()
     kernels: list[tuple[nn.Module, Kernel]] = []
     maps = []
     for module in cast(Iterator[Any], model.modules()):
@@ -29,6 +34,13 @@ def cpu_kernels(model: nn.Module) -> list[tuple[nn.Module, Kernel]]:
             maps.append((module, module.weight if kind == "Linear" else module.weight.T))
     packs = 2 * sum(weight.nbytes for _, weight in maps) <= PACKED_BYTES
     return kernels + [(module, _Linear(weight, module.bias, packs)) for module, weight in maps]
+
+
+def _reuse_freed_memory() -> None:
+    """glibc hands each block's activations back to the system, and touching them anew takes a tenth of a pass."""
+    if platform.libc_ver()[0] == "glibc":
+        for option, size in _MALLOPT.items():
+            ctypes.CDLL(None).mallopt(option, size)
 
 
 def _is_native(dtype: torch.dtype) -> bool:
