@@ -48,11 +48,9 @@ def run(load: Workload) -> None:
         rows[title]["share of the limit"] = f"{rates[title] * cost / peak:.0%}"
     table(f"Pairs a second, {load.name}, layer {load.layer}. The limit is {peak / 1e9:.0f} GFLOP/s", rows)
 
-    exact = replace(small, dtype="float32")
-    found = {
-        load.model.card.dtype: (small, peers),
-        "float32": (exact, {n: _peer(n, exact, featurizer, False) for n in peers}),
-    }
+    found, exact = {load.model.card.dtype: (small, peers)}, replace(small, dtype="float32")
+    if "float32" not in found:
+        found["float32"] = exact, {name: _peer(name, exact, featurizer, trains=False) for name in peers}
     rows = {}
     for dtype, (one, theirs) in found.items():
         hits = one.interchange().hits(featurizer, one.targets[0])
