@@ -6,7 +6,8 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 repro: .venv/installed
 	python -m pipeline.check && dvc repro
 
-test: .venv/installed servers
+test:
+	$(MAKE) --jobs 2 --no-print-directory .venv/installed servers
 	ruff check . && ruff format --check . && mypy && pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 bench: .venv/installed .venv-pyvene/installed
